@@ -1,0 +1,182 @@
+"""Finding a corpus by name or path, and keeping its index up to date."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from firth.engine import home
+from firth.engine.corpus import Corpus
+from firth.engine.errors import InputError, UsageError
+from firth.engine.index import storage
+from firth.engine.index.index import Index
+from firth.engine.readers.options import ReadingOptions
+from firth.engine.readers.sources import Sources, find_sources, printable
+from firth.engine.work import report
+
+PathLike = str | os.PathLike[str]
+
+_NAME = re.compile(r"\w[\w.+ -]{0,59}(?<![. ])")
+_READING_REVISION = 1  # Raise it when the same files would be read differently, so that caches are rebuilt.
+
+
+class Listing(NamedTuple):
+    name: str
+    kind: str  # "sample" or "named"
+    source: str  # what opens it
+    tokens: int | None  # None until it is indexed
+    documents: int | None
+    origin: str
+
+
+def open_corpus(corpus: PathLike = "speeches", where: str | Sequence[str] = (), **options: Any) -> Corpus:
+    """Open a named corpus, a file, a folder, a sample or `-` (standard input), tried in that order.
+
+    A path is indexed on first use and again when it changes. The options are `ReadingOptions`.
+    """
+    reading = ReadingOptions(**options)
+    text = os.fspath(corpus)
+    if text == "-":
+        opened = _open_standard_input(reading)
+    elif isinstance(corpus, str) and _is_named(text):
+        opened = _open_named(text, reading, [name for name, value in options.items() if value is not None])
+    else:
+        opened = _open_path(_resolve(text), reading)
+    return opened.where(*([where] if isinstance(where, str) else where))
+
+
+def index_corpus(paths: PathLike | Sequence[PathLike], name: str, **options: Any) -> Corpus:
+    """Index files and folders under a name. An earlier index of that name lasts until this one is whole."""
+    if not _NAME.fullmatch(name):
+        raise UsageError(f"'{name}' cannot name a corpus; use up to 60 letters, digits, spaces and . _ -")
+    reading = ReadingOptions(**options)
+    texts = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    folder = home.create("corpora") / name
+    with ExitStack() as stack:
+        found = [stack.enter_context(_standard_input()) if text == "-" else _resolve(text) for text in texts]
+        stack.enter_context(storage.locked(folder))
+        _build(_sources(found), reading, folder, {})
+    return Corpus(Index(folder), name, name)
+
+
+def remove_corpus(name: str) -> None:
+    """Delete a named corpus's index. Its texts are never touched."""
+    if not _is_named(name):
+        known = ", ".join(_names()) or "none"
+        raise InputError(f"no corpus is named '{name}'; those made by `firth index` are: {known}")
+    storage.delete(home.folder("corpora") / name)
+
+
+def list_corpora() -> list[Listing]:
+    listings = [_listing(name, "named", name, home.folder("corpora") / name) for name in _names()]
+    for name in home.SAMPLES:
+        path = home.sample_path(name)
+        listings.append(_listing(name, "sample", str(path), _cache_folder(str(path), ReadingOptions())))
+    return listings
+
+
+def _listing(name: str, kind: str, source: str, folder: Path) -> Listing:
+    try:
+        facts = storage.read_manifest(folder)
+        origin = "comes with firth" if kind == "sample" else printable(", ".join(facts["paths"]))
+        return Listing(name, kind, source, facts["tokens"], facts["documents"], origin)
+    except (OSError, InputError, KeyError):
+        return Listing(name, kind, source, None, None, "comes with firth" if kind == "sample" else "unreadable")
+
+
+def _names() -> list[str]:
+    return sorted(path.parent.name for path in home.folder("corpora").glob(f"*/{storage.MANIFEST}"))
+
+
+def _is_named(name: str) -> bool:
+    return bool(_NAME.fullmatch(name)) and storage.exists(home.folder("corpora") / name)
+
+
+def _resolve(text: str) -> Path:
+    path = Path(os.path.abspath(os.path.expanduser(text)))  # noqa: PTH100, PTH111
+    if text and path.exists():
+        return path
+    if text in home.SAMPLES:
+        return home.sample_path(text)
+    known = ", ".join(dict.fromkeys([*_names(), *home.SAMPLES]))
+    raise InputError(f"{text}: no such file, folder or corpus; give a path, or one of {known}")
+
+
+def _sources(paths: Sequence[Path]) -> Sources:
+    return find_sources(paths, exclude=[home.folder("cache"), home.folder("corpora"), home.folder("state")])
+
+
+def _open_named(name: str, reading: ReadingOptions, given: list[str]) -> Corpus:
+    index = Index(home.folder("corpora") / name)
+    for option in reading.declared():
+        if option.name in given and getattr(reading, option.name) != getattr(index.options, option.name):
+            raise UsageError(f"'{name}' was indexed with another {option.flag}; run `firth index` again with it")
+    return Corpus(index, name, name)
+
+
+def _open_path(path: Path, reading: ReadingOptions) -> Corpus:
+    if not (path.is_file() or path.is_dir()):
+        raise InputError(f"{path}: not a file or folder; to read a pipe, send it to standard input and give -")
+    sources = _sources([path])
+    index = _cached(sources, reading, _cache_folder(str(path), reading), sources.fingerprint())
+    is_sample = path.name in home.SAMPLES and path == home.sample_path(path.name)
+    is_shadowed = is_sample and (_is_named(path.name) or Path(path.name).exists())
+    return Corpus(index, printable(path.name or str(path)), path.name if is_sample and not is_shadowed else str(path))
+
+
+def _open_standard_input(reading: ReadingOptions) -> Corpus:
+    """Piped text is used once, so its index is deleted as soon as it is mapped."""
+    with _standard_input() as path:
+        folder = path.with_name("index")
+        _build(_sources([path]), reading, folder, {})
+        return Corpus(Index(folder), "standard input", "-")
+
+
+@contextmanager
+def _standard_input() -> Iterator[Path]:
+    """Standard input as a file in a private folder, for as long as the block lasts."""
+    from shutil import copyfileobj
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory(".piped", dir=home.create("cache"), ignore_cleanup_errors=True) as folder:
+        path = Path(folder) / "stdin"
+        with path.open("wb") as file:
+            copyfileobj(sys.stdin.buffer, file)
+        yield path
+
+
+def _cache_folder(path: str, reading: ReadingOptions) -> Path:
+    key = json.dumps([path, reading.arguments(), storage.FORMAT])
+    return home.folder("cache") / sha256(key.encode()).hexdigest()[:20]
+
+
+def _cached(sources: Sources, reading: ReadingOptions, folder: Path, fingerprint: str) -> Index:
+    facts = {"fingerprint": fingerprint, "reading_revision": _READING_REVISION}
+
+    def current() -> Index | None:
+        with suppress(FileNotFoundError, InputError):  # A damaged cache is only a stale one.
+            index = Index(folder)
+            if facts.items() <= index.manifest.items():
+                return index
+        return None
+
+    if index := current():
+        return index
+    home.create("cache")
+    with storage.locked(folder):
+        if index := current():  # Another process built it while this one waited.
+            return index
+        _build(sources, reading, folder, facts)
+        return Index(folder)
+
+
+def _build(sources: Sources, reading: ReadingOptions, folder: Path, facts: dict[str, Any]) -> None:
+    report("Starting", 0)
+    from firth.engine.index.build import build  # numba is slow to load, and a look-up does without it
+
+    build(sources, reading, folder, facts)

@@ -1,0 +1,174 @@
+"""A corpus: an index, seen whole or through a mask of documents."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from firth.engine.arrays import Flags, Ints, regions_of
+from firth.engine.errors import UsageError
+from firth.engine.hits import Hits
+from firth.engine.index.attributes import Attribute
+from firth.engine.index.index import Index
+from firth.engine.options import flagged
+from firth.engine.query.evaluate import evaluate
+from firth.engine.query.parse import parse_query
+from firth.engine.query.tree import SearchOptions
+from firth.engine.work import on_all_cores
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_BLOCK = 1 << 22
+
+
+class Anchor(NamedTuple):
+    """A place in a text, in terms that no tokeniser or rebuild changes."""
+
+    source: tuple[str, ...]
+    document: str
+    digest: str
+    offset: int  # in characters
+
+
+class Corpus:
+    """Every size and frequency is that of the documents in view."""
+
+    def __init__(
+        self, index: Index, name: str, source: str, conditions: tuple[str, ...] = (), mask: Flags | None = None
+    ) -> None:
+        self.index = index
+        self.name = name
+        self.source = source  # what opens it again
+        self.conditions = conditions
+        self.mask = mask
+        self._frequencies: dict[Attribute, Ints] = {}
+
+    def __repr__(self) -> str:
+        return f"<Corpus {' '.join([self.name, *self.conditions])}: {self.tokens:,} tokens>"
+
+    def search(self, query: str, **options: Any) -> Hits:
+        """The hits of a query. The options are `case`, `ignore_accents` and `within`."""
+        chosen = SearchOptions(**options)
+        parsed = parse_query(query, self, chosen)
+        return Hits(self, parsed, chosen, evaluate(parsed, self))
+
+    # Documents in view
+
+    def where(self, *conditions: str) -> "Corpus":
+        """The documents that meet every condition, such as `year>=1945`."""
+        if not conditions:
+            return self
+        from firth.engine.subcorpus import select
+
+        masks = [select(self.index.documents, condition) for condition in conditions]
+        mask = np.logical_and.reduce(masks if self.mask is None else [self.mask, *masks])
+        conditions = (*self.conditions, *conditions)
+        if not self.index.documents.lengths[mask].any():
+            raise UsageError(f"no text has {' and '.join(conditions)}; `firth info` lists the values")
+        return Corpus(self.index, self.name, self.source, conditions, mask)
+
+    def whole(self) -> "Corpus":
+        return self if self.mask is None else Corpus(self.index, self.name, self.source)
+
+    @cached_property
+    def document_ids(self) -> Ints:
+        return np.arange(len(self.index.documents)) if self.mask is None else np.flatnonzero(self.mask)
+
+    @property
+    def documents(self) -> int:
+        return len(self.document_ids)
+
+    @cached_property
+    def tokens(self) -> int:
+        return int(self.index.documents.lengths[self.document_ids].sum())
+
+    def arguments(self) -> list[str]:
+        """The flags that open the same view of `source`."""
+        conditions = [word for condition in self.conditions for word in flagged("--where", condition)]
+        return self.index.options.arguments() + conditions
+
+    # Attributes
+
+    @property
+    def attribute_names(self) -> list[str]:
+        return ["word"]
+
+    def attribute(self, name: str = "word", case: bool = False) -> Attribute:
+        if name == "word":
+            return self.index.cased_words if case else self.index.words
+        raise UsageError(f"this corpus has no attribute '{name}'; it has {', '.join(self.attribute_names)}")
+
+    def counts(self, attribute: Attribute, ids: Ints) -> Ints:
+        """How often each id occurs."""
+        if self.mask is None:
+            return attribute.counts(ids)
+        if attribute not in self._frequencies:
+            # Whichever is smaller is counted: the documents in view, or the rest.
+            is_most = 2 * self.tokens > len(self.index.text)
+            counts = self._count(attribute, ~self.mask if is_most else self.mask)
+            everywhere = attribute.counts(np.arange(attribute.boundary))
+            self._frequencies[attribute] = everywhere - counts if is_most else counts
+        return self._frequencies[attribute][ids]
+
+    def _count(self, attribute: Attribute, mask: Flags) -> Ints:
+        changes = np.flatnonzero(np.diff(mask, prepend=False, append=False))
+        runs = self.index.documents.boundaries[changes].reshape(-1, 2).tolist()
+
+        def batches() -> "Iterator[list[tuple[int, int]]]":
+            batch, size = [], 0
+            for start, stop in runs:
+                for first in range(start, stop, _BLOCK):
+                    batch.append((first, min(first + _BLOCK, stop)))
+                    size += batch[-1][1] - first
+                    if size >= _BLOCK:
+                        yield batch
+                        batch, size = [], 0
+            yield [*batch, (0, 0)]
+
+        def count(batch: list[tuple[int, int]]) -> Ints:
+            ids = np.concatenate([attribute.between(*run) for run in batch])
+            return np.bincount(ids, minlength=attribute.boundary + 1)[:-1].astype(np.int32)
+
+        return np.asarray(np.sum(on_all_cores(count, batches()), axis=0, dtype=np.int64))
+
+    # Structure, for positions in text order
+
+    def documents_of(self, positions: Ints) -> Ints:
+        return regions_of(self.index.documents.boundaries, positions)
+
+    def count_by_document(self, positions: Ints) -> Ints:
+        """How many of the positions each document of the whole index has."""
+        return np.diff(positions.searchsorted(self.index.documents.boundaries))
+
+    def limits(self, positions: Ints) -> tuple[Ints, Ints]:
+        """The first position of each one's document, and the position after its last."""
+        boundaries = self.index.documents.boundaries
+        counts = self.count_by_document(positions)
+        return (boundaries[:-1] + 1).repeat(counts), boundaries[1:].repeat(counts)
+
+    def sentence_limits(self, positions: Ints) -> tuple[Ints, Ints]:
+        sentences = regions_of(self.index.sentences, positions)
+        stops = np.minimum(self.index.sentences[sentences + 1], self.limits(positions)[1])
+        return self.index.sentences[sentences], stops
+
+    # Anchors
+
+    def anchor(self, position: int) -> Anchor:
+        documents = self.index.documents
+        document = int(documents.at(np.array([position]))[0])
+        offsets = self.index.text.character_offsets(int(documents.boundaries[document]), position + 1)
+        source = tuple(self.index.manifest["paths"])
+        return Anchor(source, documents.names[document], documents.digest(document), int(offsets[-1]))
+
+    def locate(self, anchor: Anchor) -> int | None:
+        """The position of the token at an anchor, or None if its text is gone or has changed."""
+        documents = self.index.documents
+        for document, name in enumerate(documents.names):
+            if name == anchor.document and documents.digest(document) == anchor.digest:
+                boundary, stop = documents.boundaries[document : document + 2].tolist()
+                offsets = self.index.text.character_offsets(boundary, stop)
+                if not len(offsets):
+                    return None
+                return int(boundary) + max(1, int(offsets.searchsorted(anchor.offset, "right")))
+        return None

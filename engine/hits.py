@@ -1,0 +1,190 @@
+"""The matches of a query, and the steps that narrowed and ordered them."""
+
+import re
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from firth.engine.arrays import Ints
+from firth.engine.errors import UsageError
+from firth.engine.index.attributes import Attribute
+from firth.engine.lines import LineOptions, Lines
+from firth.engine.options import as_text
+from firth.engine.query import selection
+from firth.engine.query.evaluate import evaluate, in_text_order
+from firth.engine.query.matches import Spans, SuffixRanges
+from firth.engine.query.ordering import ALPHABETICAL, Key, Ordering, parse_keys
+from firth.engine.query.parse import parse_query
+from firth.engine.query.patterns import escape
+from firth.engine.query.positions import parse_window
+from firth.engine.query.steps import Near, Sample, Sort, Step, Unique, parse_step
+from firth.engine.query.tree import Query, SearchOptions, Test
+from firth.engine.stats.collocates import CollocateOptions, collocates
+from firth.engine.table import Row, Table
+
+if TYPE_CHECKING:
+    from firth.engine.corpus import Corpus
+
+_HEAD = 500  # lines that are put in order without sorting the rest
+_DUPLICATE_REACH = 7  # tokens on each side that two lines must share to be duplicates
+
+
+class Hits:
+    """Immutable: each step returns new hits. Until sorted, they run alphabetically from the node on."""
+
+    def __init__(
+        self,
+        corpus: "Corpus",
+        query: Query,
+        options: SearchOptions,
+        matches: Spans | SuffixRanges,
+        steps: tuple[Step, ...] = (),
+    ) -> None:
+        self.corpus = corpus
+        self.query = query
+        self.options = options
+        self.steps = steps
+        self._matches = matches
+
+    def __len__(self) -> int:
+        return len(self._matches)
+
+    def __repr__(self) -> str:
+        return f"<Hits {' › '.join(self.trail)}: {len(self):,}>"
+
+    @property
+    def per_million(self) -> float:
+        return 1e6 * len(self) / self.corpus.tokens
+
+    @cached_property
+    def texts(self) -> int:
+        """How many documents have a hit."""
+        return int(np.count_nonzero(self.corpus.count_by_document(self.spans.starts)))
+
+    @property
+    def marked(self) -> int | None:
+        """How many occurrences the last filter marked, if any did."""
+        marks = self._matches.marks if isinstance(self._matches, Spans) else None
+        return len(marks.rows) if marks else None
+
+    @property
+    def trail(self) -> list[str]:
+        return [self.query.text, *map(str, self.steps)]
+
+    @cached_property
+    def spans(self) -> Spans:
+        """The matches in text order."""
+        return in_text_order(self._matches)
+
+    def limits(self) -> tuple[Ints, Ints]:
+        """For each of `spans`, where a window around it must start and stop."""
+        if not self.query.within_sentence:
+            return self.corpus.limits(self.spans.starts)
+        return self.corpus.sentence_limits(self.spans.starts)
+
+    def attribute(self, name: str = "word") -> Attribute:
+        return self.corpus.attribute(name, self.options.case)
+
+    # Order
+
+    @property
+    def sort_keys(self) -> tuple[Key, ...] | None:
+        return next((step.keys for step in self.steps if isinstance(step, Sort)), None)
+
+    @cached_property
+    def _ordering(self) -> Ordering:
+        return Ordering(self.corpus, self.attribute(), self.sort_keys or ALPHABETICAL)
+
+    @cached_property
+    def _head(self) -> Ints:
+        return self._ordering.first_rows(self.spans, _HEAD)
+
+    @cached_property
+    def _order(self) -> Ints:
+        return self._ordering.all_rows(self.spans)
+
+    def page(self, start: int, stop: int) -> Spans:
+        """Some of the matches, as they are ordered."""
+        rows = range(len(self))[start:stop]
+        if isinstance(self._matches, SuffixRanges) and not self.sort_keys:
+            return self._matches.take(np.arange(rows.start, rows.stop))
+        order = self._head if rows.stop <= _HEAD < len(self) else self._order
+        return self.spans.take(order[rows.start : rows.stop])
+
+    # Steps
+
+    def then(self, step: Step | str) -> "Hits":
+        """Take a step, given as it stands in a trail: `R1 economy`, `sample 100 seed 7`."""
+        if isinstance(step, str):
+            step = parse_step(step, list(self.corpus.index.documents.fields))
+        matches = self.spans
+        match step:
+            case Near():
+                others = in_text_order(evaluate(self._parse_filter(step.query), self.corpus))
+                matches = selection.near(matches, others, step, self.limits())
+            case Sample():
+                matches = selection.sample(matches, step, self.corpus)
+            case Unique():
+                around = [side * n for n in range(1, _DUPLICATE_REACH + 1) for side in (-1, 1)]
+                ordering = Ordering(self.corpus, self.attribute(), [*around, "node"])
+                matches = matches.take(ordering.distinct_rows(matches))
+        # Only the latest sort matters, and it orders whatever the other steps leave.
+        sorts = [taken for taken in (*self.steps, step) if isinstance(taken, Sort)]
+        steps = [taken for taken in (*self.steps, step) if not isinstance(taken, Sort)]
+        return Hits(self.corpus, self.query, self.options, matches, (*steps, *sorts[-1:]))
+
+    def _parse_filter(self, text: str) -> Query:
+        exact = re.fullmatch(r"(\w+)=(.+)", text, re.DOTALL)
+        if exact and exact[1] in self.corpus.attribute_names:
+            ignore_case = self.attribute(exact[1]) is self.corpus.index.words
+            return Query(text, Test(exact[1], escape(exact[2]), ignore_case))
+        return parse_query(text, self.corpus, self.options)
+
+    def filter_for(self, attribute: str, value: str) -> str:
+        """A filter's query for exactly this counted value, however the tokeniser would cut it."""
+        is_plain = attribute == "word" and value.isascii() and value.isalpha()
+        return value if is_plain and not self.options.ignore_accents else f"{attribute}={value}"
+
+    def sort(self, keys: str) -> "Hits":
+        """Order by positions such as `L1,L2`, by `node`, by `doc` or by a metadata field."""
+        return self.then(Sort(parse_keys(keys, list(self.corpus.index.documents.fields))))
+
+    def filter(self, query: str, window: tuple[int, int] = (5, 5), absent: bool = False) -> "Hits":
+        """The lines that have the query within the window, or with `absent` those that lack it."""
+        try:
+            offsets = parse_window(as_text(window)).offsets
+        except ValueError as error:
+            raise UsageError(f"window {window}: {error}") from None
+        return self.then(Near(query, offsets[0], offsets[-1], absent))
+
+    def sample(self, size: int, seed: int = 0) -> "Hits":
+        """A random sample. A larger one with the same seed includes it."""
+        if size < 0 or not 0 <= seed < 10**18:
+            raise UsageError("a sample's size and seed are whole numbers, 0 or more")
+        return self.then(Sample(size, seed))
+
+    def unique(self) -> "Hits":
+        """Without the lines that repeat an earlier one."""
+        return self.then(Unique())
+
+    def again(self, corpus: "Corpus | None" = None, **options: Any) -> "Hits":
+        """The same query and steps, in another corpus or with other search options."""
+        hits = (corpus or self.corpus).search(self.query.text, **replace(self.options, **options).settings())
+        for step in self.steps:
+            hits = hits.then(step)
+        return hits
+
+    # Analyses
+
+    def concordance(self, **options: Any) -> Table:
+        return Lines(self, LineOptions(**options))
+
+    def lines(self, start: int = 0, stop: int | None = None, **options: Any) -> list[Row]:
+        """Concordance lines, with `doc`, `position`, `left`, `node` and `right`."""
+        return self.concordance(**options).rows(start, stop)
+
+    def collocates(self, **options: Any) -> Table:
+        """The words near the hits, scored. `CollocateOptions` has the options."""
+        return collocates(self, CollocateOptions(**options))

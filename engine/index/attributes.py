@@ -1,0 +1,55 @@
+"""One interface to everything that a token has: its word, lemma, tag or class."""
+
+from abc import ABC, abstractmethod
+from functools import cached_property
+
+import numpy as np
+
+from firth.engine.arrays import Flags, Ints
+from firth.engine.index.strings import Lexicon
+
+
+class Attribute(ABC):
+    """A lexicon, an id at each position, and the positions of each id.
+
+    The positions between documents hold `boundary`, the id after the lexicon's last.
+    """
+
+    def __init__(self, name: str, lexicon: Lexicon) -> None:
+        self.name = name
+        self.lexicon = lexicon
+        self.boundary = len(lexicon)
+
+    @abstractmethod
+    def at(self, positions: Ints) -> Ints:
+        """The id at each position. Beyond the corpus's ends it is `boundary`."""
+
+    @abstractmethod
+    def between(self, start: int, stop: int) -> Ints:
+        """The ids of a stretch of positions."""
+
+    @abstractmethod
+    def counts(self, ids: Ints) -> Ints:
+        """How often each id occurs in the whole index."""
+
+    @abstractmethod
+    def positions(self, ids: Ints) -> Ints:
+        """Where the ids occur, in no set order."""
+
+
+class IdSet:
+    """Some of an attribute's ids, in order."""
+
+    def __init__(self, attribute: Attribute, ids: Ints) -> None:
+        self.attribute = attribute
+        self.ids = ids
+
+    @cached_property
+    def _table(self) -> Flags:
+        table = np.zeros(self.attribute.boundary + 1, np.bool_)
+        table[self.ids] = True
+        return table
+
+    def contains(self, ids: Ints) -> Flags:
+        found: Flags = ids == int(self.ids[0]) if len(self.ids) == 1 else self._table.take(ids)
+        return found

@@ -1,0 +1,98 @@
+"""Numbering the distinct slices of a text, without making a Python object for each."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from firth.engine.arrays import Bytes, Ints, concatenate_slices
+from firth.engine.index.kernel import kernel, prefetch
+
+PADDING = bytes(8)
+
+
+class Interned(NamedTuple):
+    numbers: Ints  # for each slice, counted in order of first appearance
+    firsts: Ints  # for each number, the first slice that has it
+    data: Bytes
+    starts: Ints
+    stops: Ints
+
+    def joined(self) -> str:
+        """The distinct slices, each closed by a zero byte."""
+        starts, stops = self.starts[self.firsts], self.stops[self.firsts] + 1
+        data = concatenate_slices(self.data, starts, stops)
+        data[(stops - starts).cumsum() - 1] = 0
+        return str(data.data, "utf-8")
+
+
+def intern(data: Bytes, starts: Ints, stops: Ints) -> Interned:
+    """`data` must end in PADDING."""
+    words = np.ndarray(len(data) - 7, "<u8", data, strides=1)  # the eight bytes from each offset
+    codes = np.empty(len(starts), np.uint64)
+    _hash(words, starts, stops, codes)
+    numbers, firsts = np.empty(len(starts), np.int32), np.empty(len(starts), np.int64)
+    slots = np.zeros((1 << 16, 2), np.uint64)
+    done, count = _number(words, starts, stops, codes, slots, numbers, firsts, 0, 0)
+    while done < len(starts):  # A table no larger than it need be stays in the cache.
+        slots = np.zeros((4 * len(slots), 2), np.uint64)
+        known = firsts[:count].copy()
+        _number(words, starts[known], stops[known], codes[known], slots, numbers[known], known, 0, 0)
+        done, count = _number(words, starts, stops, codes, slots, numbers, firsts, done, count)
+    return Interned(numbers, firsts[:count], data, starts, stops)
+
+
+@kernel
+def _word(words: Ints, at: int, stop: int) -> np.uint64:
+    """Up to eight of a slice's bytes, at the top of a word."""
+    return np.uint64(words[np.uint64(at)] << np.uint64(8 * max(0, at + 8 - stop)))
+
+
+@kernel
+def _hash(words: Ints, starts: Ints, stops: Ints, codes: Ints) -> None:
+    """Among slices of one size up to eight bytes, equal codes mean equal bytes."""
+    for item in range(len(starts)):
+        code = np.uint64(stops[item] - starts[item])
+        for at in range(starts[item], stops[item], 8):
+            code ^= _word(words, at, stops[item])
+            code = (code ^ code >> np.uint64(32)) * np.uint64(0x9E3779B97F4A7C15)
+        codes[item] = code
+
+
+@kernel
+def _number(
+    words: Ints,
+    starts: Ints,
+    stops: Ints,
+    codes: Ints,
+    slots: Ints,
+    numbers: Ints,
+    firsts: Ints,
+    done: int,
+    count: int,
+) -> tuple[int, int]:
+    """Go on until the table is half full. A slot holds a code, and a size with a number plus one."""
+    for item in range(done, len(starts)):
+        ahead = np.int64(codes[min(item + 16, len(codes) - 1)] >> np.uint64(32))
+        prefetch(slots, 2 * ((ahead + 1) & (len(slots) - 1)))
+        size = stops[item] - starts[item]
+        slot = codes[item] >> np.uint64(32)
+        while True:
+            slot = (slot + np.uint64(1)) & np.uint64(len(slots) - 1)
+            entry = np.int64(slots[slot, 1])
+            number = (entry & 0xFFFFFFFF) - 1
+            if number < 0:
+                if 2 * count > len(slots):
+                    return item, count
+                slots[slot, 0], slots[slot, 1] = codes[item], size << 32 | count + 1
+                firsts[count], number = item, count
+                count += 1
+                break
+            if slots[slot, 0] == codes[item] and entry >> 32 == size:
+                # If all but the last word agree, the code vouches for that one too.
+                at = 0
+                while at + 8 < size and words[starts[item] + at] == words[starts[firsts[number]] + at]:
+                    at += 8
+                if at + 8 >= size:
+                    break
+        numbers[item] = number
+    return len(starts), count

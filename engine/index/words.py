@@ -1,0 +1,80 @@
+"""The word attribute, normalised and as written, and the suffix array that finds it."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
+
+import numpy as np
+
+from firth.engine.arrays import Ints, concatenate_slices, distinct
+from firth.engine.index.attributes import Attribute, IdSet
+from firth.engine.index.strings import Lexicon
+
+LONG_LCP = 255
+
+
+class _OfForms(Attribute):
+    """An attribute that follows from the form at each position."""
+
+    def __init__(self, arrays: Mapping[str, Ints], stored_as: str, language: str | None) -> None:
+        super().__init__("word", Lexicon.load(arrays, stored_as, language))
+        self._stream = arrays["stream"]
+        self._of_form = arrays[f"{stored_as}.of_form"]
+
+    def at(self, positions: Ints) -> Ints:
+        return self._of_form.take(self._stream.take(positions, mode="clip"))
+
+    def between(self, start: int, stop: int) -> Ints:
+        return self._of_form.take(self._stream[start:stop])
+
+
+class Words(_OfForms):
+    """Words in lower case. The suffixes that start with word w are suffixes[ranks[w] : ranks[w + 1]]."""
+
+    def __init__(self, arrays: Mapping[str, Ints], language: str | None) -> None:
+        super().__init__(arrays, "word", language)
+        self.suffixes = arrays["suffixes"]
+        self.ranks = arrays["word.ranks"]
+        self.short_lcp = arrays["lcp"]
+        self._long_starts, self._long_ends = arrays["lcp.long_starts"], arrays["lcp.long_ends"]
+
+    def counts(self, ids: Ints) -> Ints:
+        counts: Ints = self.ranks[1:][ids].astype(np.int64) - self.ranks[ids]
+        return counts
+
+    def positions(self, ids: Ints) -> Ints:
+        return concatenate_slices(self.suffixes, self.ranks[ids], self.ranks[1:][ids])
+
+    def narrow(self, start: int, stop: int, depth: int, word: int) -> tuple[int, int]:
+        """Of some suffixes that share `depth` words, the ranks of those that go on with `word`."""
+        suffixes, stream, of_form = self.suffixes.data, self._stream.data, self._of_form.data
+
+        def next_word(position: int) -> int:
+            return of_form[stream[position + depth]]
+
+        start = bisect_left(suffixes, word, start, stop, key=next_word)
+        return start, bisect_right(suffixes, word, start, stop, key=next_word)
+
+    def lcp(self, ranks: Ints) -> Ints:
+        """How many words each suffix shares with the one before it."""
+        lengths = self.short_lcp[ranks].astype(np.int64)
+        long = np.flatnonzero(lengths == LONG_LCP)
+        positions = self.suffixes[ranks[long]]
+        lengths[long] = self._long_ends[self._long_starts.searchsorted(positions, "right") - 1] - positions
+        return lengths
+
+
+class CasedWords(_OfForms):
+    """Words with their capitals."""
+
+    def __init__(self, arrays: Mapping[str, Ints], words: Words) -> None:
+        super().__init__(arrays, "cased", words.lexicon.language)
+        self._words = words
+        self._counts = arrays["cased.counts"]
+        self._word_ids = arrays["cased.words"]
+
+    def counts(self, ids: Ints) -> Ints:
+        return self._counts[ids].astype(np.int64)
+
+    def positions(self, ids: Ints) -> Ints:
+        candidates = np.sort(self._words.positions(distinct(self._word_ids[ids])))
+        return candidates[IdSet(self, ids).contains(self.at(candidates))]

@@ -1,0 +1,1 @@
+"""Queries: syntax to one tree, and the tree to hits."""

@@ -1,0 +1,67 @@
+"""Steps from one set of lines to another. As text, they are the browser's trail and `--step`."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from firth.engine.errors import UsageError
+from firth.engine.query.ordering import Key, key_names, parse_keys
+from firth.engine.query.positions import parse_position, position_name
+
+
+class Near(NamedTuple):
+    """Keep the lines with a match of `query` from offset `first` to `last`, or those without one."""
+
+    query: str
+    first: int
+    last: int
+    absent: bool = False
+
+    def __str__(self) -> str:
+        reach = "..".join(position_name(offset) for offset in dict.fromkeys([self.first, self.last]))
+        return f"{'not ' * self.absent}{reach} {self.query}"
+
+
+class Sample(NamedTuple):
+    size: int
+    seed: int
+
+    def __str__(self) -> str:
+        return f"sample {self.size} seed {self.seed}"
+
+
+class Unique(NamedTuple):
+    def __str__(self) -> str:
+        return "unique"
+
+
+class Sort(NamedTuple):
+    keys: tuple[Key, ...]
+
+    def __str__(self) -> str:
+        return f"sorted {key_names(self.keys)}"
+
+
+Step = Near | Sample | Unique | Sort
+
+
+def parse_reach(text: str) -> tuple[int, int] | None:
+    """The first and last offsets of `R1` or `L5..R5`."""
+    offsets = [parse_position(name) or 0 for name in text.split("..")]
+    return (min(offsets), max(offsets)) if len(offsets) <= 2 and all(offsets) else None
+
+
+def parse_step(text: str, fields: Sequence[str]) -> Step:
+    if text.strip() == "unique":
+        return Unique()
+    if sample := re.fullmatch(r"\s*sample (\d{1,18})(?: seed (\d{1,18}))?\s*", text):
+        return Sample(int(sample[1]), int(sample[2] or 0))
+    if sort := re.fullmatch(r"\s*sort(?:ed)? (.+)", text):
+        return Sort(parse_keys(sort[1], fields))
+    near = re.fullmatch(r"\s*(not )?(\S+) (.+)", text, re.DOTALL)
+    if near and (reach := parse_reach(near[2])):
+        return Near(near[3], *reach, absent=bool(near[1]))
+    raise UsageError(
+        f"'{text}' is no step; steps look like 'R1 economy', 'not L5..R5 tax*', 'sample 100 seed 7',"
+        " 'unique' and 'sorted L1,L2'"
+    )

@@ -1,0 +1,1 @@
+"""Files to documents with metadata, and text to tokens."""

@@ -1,0 +1,104 @@
+"""The files below the paths that a user named."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from firth.engine.errors import InputError
+
+METADATA_FILE = "metadata.csv"
+_SYSTEM_FILES = {"Thumbs.db", "desktop.ini", "__MACOSX"}
+
+
+class Source(NamedTuple):
+    name: str  # the path below the corpus's folder
+    path: str
+    size: int
+    changed: tuple[int, int]
+
+
+class Note(NamedTuple):
+    """Something that was left out, and why."""
+
+    name: str
+    reason: str
+
+
+@dataclass
+class Sources:
+    paths: list[str]
+    files: list[Source] = field(default_factory=list)
+    metadata_files: list[Source] = field(default_factory=list)
+    skipped: list[Note] = field(default_factory=list)
+
+    def fingerprint(self) -> str:
+        """Differs whenever a file is added, removed or written to."""
+        files = [f"{name}\0{size}\0{m}\0{c}" for name, _, size, (m, c) in self.files + self.metadata_files]
+        return sha256("\0".join(files).encode()).hexdigest()
+
+
+def printable(name: str) -> str:
+    """A file name as text, even if its bytes are not UTF-8."""
+    return name if name.isascii() else os.fsencode(name).decode(errors="backslashreplace")
+
+
+def find_sources(paths: Sequence[str | os.PathLike[str]], exclude: Sequence[Path]) -> Sources:
+    """All files at or below the paths, each once. `exclude` has firth's own folders."""
+    roots = list(dict.fromkeys(Path(os.path.abspath(path)) for path in paths))  # noqa: PTH100
+    for root in roots:
+        if not root.exists():
+            raise InputError(f"{root}: no such file or folder")
+    base = Path(os.path.commonpath([root if root.is_dir() else root.parent for root in roots]))
+    finder = _Finder(Sources([str(root) for root in roots]))
+    for folder in filter(Path.is_dir, exclude):
+        finder.is_new(folder.stat())
+    for root in roots:
+        name = printable(root.relative_to(base).as_posix())
+        if root.is_dir():
+            finder.add_folder(str(root), "" if root == base else name + "/", root.stat())
+        else:
+            finder.add_file(str(root), name, root.stat())
+    return finder.sources
+
+
+class _Finder:
+    def __init__(self, sources: Sources) -> None:
+        self.sources = sources
+        self._seen: set[tuple[int, int]] = set()
+
+    def is_new(self, status: os.stat_result) -> bool:
+        before = len(self._seen)
+        self._seen.add((status.st_dev, status.st_ino))
+        return len(self._seen) > before or not status.st_ino
+
+    def skip(self, name: str, reason: str) -> None:
+        self.sources.skipped.append(Note(name, reason))
+
+    def add_file(self, path: str, name: str, status: os.stat_result, is_metadata: bool = False) -> None:
+        files = self.sources.metadata_files if is_metadata else self.sources.files
+        files.append(Source(name, path, status.st_size, (status.st_mtime_ns, status.st_ctime_ns)))
+
+    def add_folder(self, path: str, prefix: str, status: os.stat_result) -> None:
+        if not self.is_new(status):
+            self.skip(prefix, "a folder that is read already, or firth's own")
+            return
+        with os.scandir(path) as listing:
+            # Links come last, so that a folder keeps its real name.
+            entries = sorted(listing, key=lambda entry: (entry.is_symlink(), entry.name))
+        for entry in entries:
+            name = prefix + printable(entry.name)
+            if entry.name.startswith((".", "~$")) or entry.name in _SYSTEM_FILES:
+                self.skip(name, "hidden or made by the system")
+                continue
+            try:
+                if entry.is_file():
+                    self.add_file(entry.path, name, entry.stat(), entry.name.lower() == METADATA_FILE)
+                elif entry.is_dir():
+                    self.add_folder(entry.path, name + "/", entry.stat())
+                else:
+                    self.skip(name, "a broken link or special file")
+            except OSError as error:
+                self.skip(name, error.strerror or "unreadable")

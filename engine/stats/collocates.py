@@ -1,0 +1,107 @@
+"""Collocates: the words in a window around some hits, scored against chance."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from firth.engine.arrays import Ints, distinct, tally
+from firth.engine.index.attributes import Attribute
+from firth.engine.options import Options, option, whole_number
+from firth.engine.query.positions import Window, parse_position, parse_window, position_name, slots
+from firth.engine.query.steps import Near
+from firth.engine.stats.measures import log_dice, log_likelihood, mutual_information, t_score
+from firth.engine.table import ArrayTable, Column, Labels, Origin
+from firth.engine.work import on_all_cores
+
+if TYPE_CHECKING:
+    from firth.engine.hits import Hits
+
+WORD = Column("word", str, "the collocate, in alphabetical order")
+F = Column("f", int, "how often it occurs in the window")
+F_WORD = Column("f_word", int, "how often it occurs anywhere in these texts")
+EXPECTED = Column("expected", float, "how often chance alone would put it in the window")
+MI = Column("mi", float, "how exclusive the bond is; favours rare words. 3 is 8 times chance")
+T = Column("t", float, "how sure the bond is; favours frequent words. Above 2 is hardly chance")
+LOGDICE = Column("logdice", float, "how typical the pair is, up to about 14; comparable across corpora")
+LL = Column("ll", float, "the evidence against chance; above 10.8 is strong, below 0 is avoidance")
+MEAN = Column("mean", float, "its average place: -1 is just before the node, 1 just after")
+VARIANCE = Column("variance", float, "how much its place varies; near 0 marks a fixed phrase")
+
+
+@dataclass(frozen=True)
+class CollocateOptions(Options):
+    window: Window = option(Window(5, 5), "tokens to the left and right", parse_window, metavar="L,R")  # noqa: RUF009
+    min_freq: int = option(3, "list only words seen this often in the window", whole_number, metavar="N")
+    by: str = option("word", "what to count: word, lemma, tag or word/tag", metavar="WHAT")
+    punctuation: bool = option(False, "list punctuation too")
+    expected: str = option(
+        "slots", "sketch-engine leaves the window's size out of chance", choices=("slots", "sketch-engine")
+    )
+    positions: bool = option(False, "add a column of counts for each position")
+    sort: str = option("t", "the column to sort by", metavar="COLUMN")
+
+
+def collocates(hits: "Hits", options: CollocateOptions) -> ArrayTable:
+    attribute = hits.attribute(options.by)
+    offsets = np.array(options.window.offsets)
+    first = 0 if options.punctuation else attribute.lexicon.first_word
+    ids, counts, slot_count = _count_by_position(hits, attribute, offsets, first, max(options.min_freq, 1))
+
+    span, size = len(offsets), hits.corpus.tokens
+    f, f_word = counts.sum(axis=0), hits.corpus.counts(attribute, ids)
+    expected = f_word / size * (slot_count if options.expected == "slots" else len(hits))
+    sums, squares = (offsets[:, None] * counts).sum(axis=0), (offsets[:, None] ** 2 * counts).sum(axis=0)
+    data: dict[Column, Ints | Labels] = {
+        WORD: Labels(ids, attribute.lexicon.strings.take),
+        F: f,
+        F_WORD: f_word,
+        EXPECTED: expected,
+        MI: mutual_information(f, expected),
+        T: t_score(f, expected),
+        LOGDICE: log_dice(f, len(hits), f_word),
+        # Windows overlap, so f may exceed f_word. With these margins no cell is negative.
+        LL: log_likelihood(f, slot_count, span * f_word, span * size),
+        MEAN: sums / f,
+        VARIANCE: np.maximum(squares / f - (sums / f) ** 2, 0),
+    }
+    if options.positions:
+        for offset, column in zip(offsets.tolist(), counts, strict=True):
+            place = f"{abs(offset)} {'before' if offset < 0 else 'after'} the node"
+            data[Column(position_name(offset), int, f"how often it stands {place}")] = column
+
+    def open_row(row: int, column: str | None) -> "Hits":
+        offset = parse_position(column or "")
+        reach = (offset, offset) if offset else (int(offsets[0]), int(offsets[-1]))
+        return hits.then(Near(hits.filter_for(options.by, attribute.lexicon[int(ids[row])]), *reach))
+
+    return ArrayTable(data, Origin("collocates", hits.corpus, options, hits), open_row).sort(options.sort)
+
+
+def _count_by_position(
+    hits: "Hits", attribute: Attribute, offsets: Ints, first_id: int, min_freq: int
+) -> tuple[Ints, Ints, int]:
+    """The ids that are listed, a row of their counts for each offset, and how many slots there are."""
+    spans = hits.spans
+    first, stop = hits.limits()
+    reach = int(np.abs(offsets).max())
+    cramped = np.flatnonzero((spans.starts - first < reach) | (stop - spans.ends < reach))
+
+    def count(offset: int) -> tuple[Ints, Ints]:
+        positions = slots(spans, offset)
+        outside = (positions[cramped] < first[cramped]) | (positions[cramped] >= stop[cramped])
+        positions[cramped[outside]] = 0  # a boundary
+        ids, counts = tally(attribute.at(positions), attribute.boundary + 1)
+        words = ids.searchsorted(attribute.boundary)
+        return ids[:words], counts[:words]
+
+    tallies = on_all_cores(count, offsets.tolist(), worthwhile=len(spans) > 20_000)
+    seen = distinct(np.concatenate([ids for ids, _ in tallies]).astype(np.int32))
+    row_of = np.empty(attribute.boundary, np.int32)
+    row_of[seen] = np.arange(len(seen))
+    table = np.zeros((len(offsets), len(seen)), np.int32)
+    for column, (ids, counts) in zip(table, tallies, strict=True):
+        column[row_of[ids]] = counts
+    totals = table.sum(axis=0, dtype=np.int64)
+    listed = np.flatnonzero((totals >= min_freq) & (seen >= first_id))
+    return seen[listed].astype(np.int64), table[:, listed].astype(np.int64), int(totals.sum())

@@ -1,0 +1,38 @@
+"""Measures of association, over arrays of counts."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from firth.engine.arrays import Floats
+
+
+def mutual_information(f: ArrayLike, expected: ArrayLike) -> Floats:
+    """Church's I(x;y): the log of how much more often two words meet than chance would have them."""
+    return np.asarray(np.log2(np.divide(f, expected)))
+
+
+def t_score(f: ArrayLike, expected: ArrayLike) -> Floats:
+    """Church's t: the excess over chance, in standard deviations."""
+    return np.asarray(np.subtract(f, expected) / np.sqrt(f))
+
+
+def log_dice(f: ArrayLike, f_x: ArrayLike, f_y: ArrayLike) -> Floats:
+    """Rychlý's logDice, which does not depend on the size of the corpus."""
+    return np.asarray(14 + np.log2(np.multiply(f, 2.0) / np.add(f_x, f_y)))
+
+
+def log_likelihood(both: ArrayLike, row: ArrayLike, column: ArrayLike, total: ArrayLike) -> Floats:
+    """Dunning's G² of a two-by-two table, from one cell and its margins. Negative below chance."""
+    both, row, column, total = (np.asarray(counts, np.float64) for counts in (both, row, column, total))
+    excess = both - row * column / total
+
+    def term(observed: Floats, surplus: Floats) -> Floats:
+        # log1p keeps its digits when a cell of millions is within a few of what is expected.
+        expected = observed - surplus
+        ratio = np.zeros(np.broadcast(observed, surplus).shape)
+        np.divide(surplus, expected, out=ratio, where=(observed > 0) & (expected > 0))
+        return np.asarray(observed * np.log1p(ratio))
+
+    agreeing = term(both, excess) + term(total - row - column + both, excess)
+    g2 = 2 * (agreeing + term(row - both, -excess) + term(column - both, -excess))
+    return np.asarray(np.sign(excess) * np.maximum(g2, 0))

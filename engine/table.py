@@ -1,0 +1,168 @@
+"""What every analysis returns."""
+
+import shlex
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from firth.engine.arrays import Ints
+from firth.engine.errors import UsageError
+from firth.engine.options import Options, flagged
+from firth.engine.work import report
+
+if TYPE_CHECKING:
+    from firth.engine.corpus import Corpus
+    from firth.engine.hits import Hits
+
+_PAGE = 2_000
+
+
+class Column(NamedTuple):
+    name: str
+    kind: type[str] | type[int] | type[float]
+    explanation: str = ""
+
+
+class Row(dict[str, Any]):
+    """A row's cells, by key or as attributes."""
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self[name]
+        except KeyError:
+            raise AttributeError(name) from None
+
+
+@dataclass(frozen=True)
+class Origin:
+    """All that went into a table."""
+
+    command: str
+    corpus: "Corpus"
+    options: Options
+    hits: "Hits | None" = None
+
+    def command_line(self, extra: Sequence[str] = ()) -> str:
+        """The command that prints the table again."""
+        operands, flags = [self.corpus.source], self.corpus.arguments()
+        if (hits := self.hits) is not None:
+            operands.append(hits.query.text)
+            flags += hits.options.arguments()
+            flags += [word for step in hits.steps for word in flagged("--step", str(step))]
+        flags += [*self.options.arguments(), *extra]
+        needs_guard = any(operand.startswith("-") and operand != "-" for operand in operands)
+        return shlex.join(["firth", self.command, *([*flags, "--", *operands] if needs_guard else operands + flags)])
+
+    def meta(self) -> dict[str, Any]:
+        corpus, hits = self.corpus, self.hits
+        meta: dict[str, Any] = {"corpus": corpus.source, "tokens": corpus.tokens, "documents": corpus.documents}
+        if hits is not None:
+            meta |= {"query": hits.query.text, "syntax": hits.query.syntax, "hits": len(hits)}
+            meta |= {"per_million": hits.per_million, "texts": hits.texts, "marked": hits.marked}
+            meta |= {"steps": hits.trail[1:], **hits.options.settings()}
+        meta |= {"where": list(corpus.conditions), **corpus.index.options.settings()}
+        meta |= {"encodings": corpus.index.manifest["encodings"], **self.options.settings()}
+        return meta | {"command": self.command_line()}
+
+
+class Table(ABC):
+    """Typed columns, whose rows become Python values only when they are asked for."""
+
+    def __init__(self, columns: Sequence[Column], origin: Origin | None) -> None:
+        self.columns = columns
+        self.origin = origin
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def cells(self, start: int, stop: int) -> list[list[Any]]:
+        """A list for each column, of the cells of some rows that exist."""
+
+    def hits(self, row: int, column: str | None = None) -> "Hits":
+        """Exactly the lines that a row counts."""
+        raise UsageError("this table's rows have no lines behind them")
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    @property
+    def meta(self) -> dict[str, Any]:
+        """Sizes, settings and the command that gives the table again."""
+        return {**(self.origin.meta() if self.origin else {}), "total": len(self)}
+
+    def pages(self, start: int = 0, stop: int | None = None) -> Iterator[list[list[Any]]]:
+        rows = range(len(self))[start:stop]
+        for first in rows[::_PAGE]:
+            if len(rows) > _PAGE:
+                report("Writing rows", (first - rows.start) / len(rows))
+            yield self.cells(first, min(first + _PAGE, rows.stop))
+
+    def rows(self, start: int = 0, stop: int | None = None) -> list[Row]:
+        names = self.names
+        cells = (row for page in self.pages(start, stop) for row in zip(*page, strict=True))
+        return [Row(zip(names, row, strict=True)) for row in cells]
+
+
+class Labels(NamedTuple):
+    """A text column: numbers in the alphabetical order of their texts, and the way to those."""
+
+    keys: Ints
+    texts: Callable[[Ints], list[str]]
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> "Labels":
+        ordered, keys = np.unique(np.array(texts, object), return_inverse=True)
+        return cls(keys, lambda chosen: list(ordered[chosen]))
+
+
+Opener = Callable[[int, str | None], "Hits"]
+
+
+class ArrayTable(Table):
+    def __init__(
+        self,
+        data: Mapping[Column, Ints | Labels],
+        origin: Origin | None = None,
+        opener: Opener | None = None,
+        order: Ints | None = None,
+    ) -> None:
+        """`opener` gives the hits behind a row, by the row's place in `data`."""
+        super().__init__(list(data), origin)
+        self._data = data
+        self._opener = opener
+        self._order = np.arange(len(self._keys(self.columns[0]))) if order is None else order
+
+    def _keys(self, column: Column) -> Ints:
+        values = self._data[column]
+        return values.keys if isinstance(values, Labels) else values
+
+    def __len__(self) -> int:
+        return len(self._order)
+
+    def cells(self, start: int, stop: int) -> list[list[Any]]:
+        rows = self._order[start:stop]
+        return [
+            values.texts(values.keys[rows]) if isinstance(values, Labels) else values[rows].tolist()
+            for values in self._data.values()
+        ]
+
+    def hits(self, row: int, column: str | None = None) -> "Hits":
+        return self._opener(int(self._order[row]), column) if self._opener else super().hits(row)
+
+    def sort(self, name: str) -> "ArrayTable":
+        """Numbers descend and text ascends. Ties keep the order in which the rows were made."""
+        column = next((column for column in self.columns if column.name.lower() == name.lower()), None)
+        if column is None:
+            raise UsageError(f"cannot sort by '{name}'; the columns are {', '.join(self.names)}")
+        keys = self._keys(column)
+        order = np.argsort(keys if column.kind is str else -keys.astype(np.float64), kind="stable")
+        origin = self.origin
+        if origin and hasattr(origin.options, "sort"):
+            changes: dict[str, Any] = {"sort": column.name}
+            origin = replace(origin, options=replace(origin.options, **changes))
+        return ArrayTable(self._data, origin, self._opener, order)

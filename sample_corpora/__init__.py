@@ -1,0 +1,1 @@
+"""Public-domain texts that come with firth."""
