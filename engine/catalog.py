@@ -27,11 +27,15 @@ _READING_REVISION = 1  # Raise it when the same files would be read differently,
 
 class Listing(NamedTuple):
     name: str
-    kind: str  # "sample" or "named"
     source: str  # what opens it
     tokens: int | None  # None until it is indexed
     documents: int | None
     origin: str
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "Listing":
+        origin = printable(", ".join(corpus.index.manifest["paths"]))
+        return cls(corpus.name, corpus.source, corpus.tokens, corpus.documents, origin)
 
 
 def open_corpus(corpus: PathLike = "speeches", where: str | Sequence[str] = (), **options: Any) -> Corpus:
@@ -60,7 +64,7 @@ def index_corpus(paths: PathLike | Sequence[PathLike], name: str, **options: Any
     with ExitStack() as stack:
         found = [stack.enter_context(_standard_input()) if text == "-" else _resolve(text) for text in texts]
         stack.enter_context(storage.locked(folder))
-        _build(_sources(found), reading, folder, {})
+        _build(_sources(found), reading, folder, {"name": name})
     return Corpus(Index(folder), name, name)
 
 
@@ -73,20 +77,21 @@ def remove_corpus(name: str) -> None:
 
 
 def list_corpora() -> list[Listing]:
-    listings = [_listing(name, "named", name, home.folder("corpora") / name) for name in _names()]
+    """The named corpora, and then the samples."""
+    listings = [_listing(name, name, home.folder("corpora") / name) for name in _names()]
     for name in home.SAMPLES:
-        path = home.sample_path(name)
-        listings.append(_listing(name, "sample", str(path), _cache_folder(str(path), ReadingOptions())))
+        path = str(home.sample_path(name))
+        listings.append(
+            _listing(name, path, _cache_folder(path, ReadingOptions()))._replace(origin="a sample")
+        )
     return listings
 
 
-def _listing(name: str, kind: str, source: str, folder: Path) -> Listing:
+def _listing(name: str, source: str, folder: Path) -> Listing:
     try:
-        facts = storage.read_manifest(folder)
-        origin = "comes with firth" if kind == "sample" else printable(", ".join(facts["paths"]))
-        return Listing(name, kind, source, facts["tokens"], facts["documents"], origin)
-    except (OSError, InputError, KeyError):
-        return Listing(name, kind, source, None, None, "comes with firth" if kind == "sample" else "unreadable")
+        return Listing.of(Corpus(Index(folder), name, source))
+    except (OSError, InputError):
+        return Listing(name, source, None, None, "cannot be opened")
 
 
 def _names() -> list[str]:
@@ -115,18 +120,24 @@ def _open_named(name: str, reading: ReadingOptions, given: list[str]) -> Corpus:
     index = Index(home.folder("corpora") / name)
     for option in reading.declared():
         if option.name in given and getattr(reading, option.name) != getattr(index.options, option.name):
-            raise UsageError(f"'{name}' was indexed with another {option.flag}; run `firth index` again with it")
+            raise UsageError(
+                f"'{name}' was indexed with another {option.flag}; run `firth index` again with it"
+            )
     return Corpus(index, name, name)
 
 
 def _open_path(path: Path, reading: ReadingOptions) -> Corpus:
     if not (path.is_file() or path.is_dir()):
-        raise InputError(f"{path}: not a file or folder; to read a pipe, send it to standard input and give -")
+        raise InputError(
+            f"{path}: not a file or folder; to read a pipe, send it to standard input and give -"
+        )
     sources = _sources([path])
     index = _cached(sources, reading, _cache_folder(str(path), reading), sources.fingerprint())
     is_sample = path.name in home.SAMPLES and path == home.sample_path(path.name)
     is_shadowed = is_sample and (_is_named(path.name) or Path(path.name).exists())
-    return Corpus(index, printable(path.name or str(path)), path.name if is_sample and not is_shadowed else str(path))
+    return Corpus(
+        index, printable(path.name or str(path)), path.name if is_sample and not is_shadowed else str(path)
+    )
 
 
 def _open_standard_input(reading: ReadingOptions) -> Corpus:

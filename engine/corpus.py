@@ -35,7 +35,12 @@ class Corpus:
     """Every size and frequency is that of the documents in view."""
 
     def __init__(
-        self, index: Index, name: str, source: str, conditions: tuple[str, ...] = (), mask: Flags | None = None
+        self,
+        index: Index,
+        name: str,
+        source: str,
+        conditions: tuple[str, ...] = (),
+        mask: Flags | None = None,
     ) -> None:
         self.index = index
         self.name = name
@@ -46,6 +51,10 @@ class Corpus:
 
     def __repr__(self) -> str:
         return f"<Corpus {' '.join([self.name, *self.conditions])}: {self.tokens:,} tokens>"
+
+    @property
+    def is_named(self) -> bool:
+        return "name" in self.index.manifest
 
     def search(self, query: str, **options: Any) -> Hits:
         """The hits of a query. The options are `case`, `ignore_accents` and `within`."""
@@ -86,7 +95,7 @@ class Corpus:
     def arguments(self) -> list[str]:
         """The flags that open the same view of `source`."""
         conditions = [word for condition in self.conditions for word in flagged("--where", condition)]
-        return self.index.options.arguments() + conditions
+        return conditions if self.is_named else self.index.options.arguments() + conditions
 
     # Attributes
 

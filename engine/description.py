@@ -47,10 +47,30 @@ def facts(corpus: Corpus) -> list[tuple[str, str]]:
     ]
     for name, field in index.documents.fields.items():
         order = field.order()
-        values = [value for value in field.values.take(order[np.isin(order, field.ids[corpus.document_ids])]) if value]
-        shown = values if len(values) <= _MOST_VALUES else [*values[:3], f"… {values[-1]} ({len(values):,} values)"]
+        values = [
+            value
+            for value in field.values.take(order[np.isin(order, field.ids[corpus.document_ids])])
+            if value
+        ]
+        shown = (
+            values
+            if len(values) <= _MOST_VALUES
+            else [*values[:3], f"… {values[-1]} ({len(values):,} values)"]
+        )
         found.append((f"field {name}", ", ".join(shown)))
     return found + [("skipped", f"{name}: {reason}") for name, reason in index.notes]
+
+
+def reading_summary(corpus: Corpus) -> list[str]:
+    """The facts that matter just after indexing."""
+    manifest, notes = corpus.index.manifest, corpus.index.notes
+    lines = [f"Read {tallied(manifest['formats'])} in {tallied(manifest['encodings'])}."]
+    if corpus.attribute_names[1:]:
+        lines.append(f"Attributes: {', '.join(corpus.attribute_names)}.")
+    if manifest["fields"]:
+        lines.append(f"Fields: {', '.join(manifest['fields'])}.")
+    lines += [f"Skipped {name}: {reason}." for name, reason in notes[:_MOST_VALUES]]
+    return lines + [f"`firth info` lists all {len(notes):,} that were skipped."] * (len(notes) > _MOST_VALUES)
 
 
 def facts_table(corpus: Corpus) -> ArrayTable:

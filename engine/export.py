@@ -25,7 +25,11 @@ def format_of(path: Path) -> str | None:
 
 
 def export(
-    table: Table, path: str | Path, format: str | None = None, limit: int | None = None, overwrite: bool = False
+    table: Table,
+    path: str | Path,
+    format: str | None = None,
+    limit: int | None = None,
+    overwrite: bool = False,
 ) -> None:
     """Write a table to a file, by default in the format that its extension names."""
     path = Path(path)
@@ -72,7 +76,9 @@ def number_text(value: float | None, decimals: int) -> str:
     return "" if value is None else f"{value:z.{decimals}f}"
 
 
-def _text_rows(table: Table, limit: int | None, protect: Callable[[str], str]) -> Iterator[list[tuple[str, ...]]]:
+def _text_rows(
+    table: Table, limit: int | None, protect: Callable[[str], str]
+) -> Iterator[list[tuple[str, ...]]]:
     """The headings, and then each page, as rows of text."""
 
     def texts(column: Column, cells: list[Any]) -> list[str]:
@@ -147,7 +153,9 @@ def _write_workbook(table: Table, file: IO[bytes], limit: int | None) -> None:
     from xlsxwriter import Workbook
 
     if len(range(len(table))[:limit]) > _SHEET_ROWS:
-        raise UsageError(f"a worksheet holds {_SHEET_ROWS:,} rows, not {len(table):,}; take a sample or use csv")
+        raise UsageError(
+            f"a worksheet holds {_SHEET_ROWS:,} rows, not {len(table):,}; take a sample or use csv"
+        )
     workbook = Workbook(file, {"constant_memory": True})
     bold = workbook.add_format({"bold": True})
 

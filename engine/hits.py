@@ -1,7 +1,6 @@
 """The matches of a query, and the steps that narrowed and ordered them."""
 
 import re
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +21,7 @@ from firth.engine.query.positions import parse_window
 from firth.engine.query.steps import Near, Sample, Sort, Step, Unique, parse_step
 from firth.engine.query.tree import Query, SearchOptions, Test
 from firth.engine.stats.collocates import CollocateOptions, collocates
-from firth.engine.table import Row, Table
+from firth.engine.table import ArrayTable, Row, Table
 
 if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
@@ -122,7 +121,7 @@ class Hits:
         matches = self.spans
         match step:
             case Near():
-                others = in_text_order(evaluate(self._parse_filter(step.query), self.corpus))
+                others = in_text_order(evaluate(self.parse_filter(step.query), self.corpus))
                 matches = selection.near(matches, others, step, self.limits())
             case Sample():
                 matches = selection.sample(matches, step, self.corpus)
@@ -135,7 +134,7 @@ class Hits:
         steps = [taken for taken in (*self.steps, step) if not isinstance(taken, Sort)]
         return Hits(self.corpus, self.query, self.options, matches, (*steps, *sorts[-1:]))
 
-    def _parse_filter(self, text: str) -> Query:
+    def parse_filter(self, text: str) -> Query:
         exact = re.fullmatch(r"(\w+)=(.+)", text, re.DOTALL)
         if exact and exact[1] in self.corpus.attribute_names:
             ignore_case = self.attribute(exact[1]) is self.corpus.index.words
@@ -171,7 +170,7 @@ class Hits:
 
     def again(self, corpus: "Corpus | None" = None, **options: Any) -> "Hits":
         """The same query and steps, in another corpus or with other search options."""
-        hits = (corpus or self.corpus).search(self.query.text, **replace(self.options, **options).settings())
+        hits = (corpus or self.corpus).search(self.query.text, **self.options.but(**options).settings())
         for step in self.steps:
             hits = hits.then(step)
         return hits
@@ -185,6 +184,6 @@ class Hits:
         """Concordance lines, with `doc`, `position`, `left`, `node` and `right`."""
         return self.concordance(**options).rows(start, stop)
 
-    def collocates(self, **options: Any) -> Table:
+    def collocates(self, **options: Any) -> ArrayTable:
         """The words near the hits, scored. `CollocateOptions` has the options."""
         return collocates(self, CollocateOptions(**options))

@@ -4,8 +4,8 @@ A declaration gives the command's flag, the browser's form and the command line 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
-from typing import Any, NamedTuple, TypeVar, cast
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, NamedTuple, Self, TypeVar
 
 from firth.engine.errors import UsageError
 
@@ -51,7 +51,7 @@ def option(
     metavar: str | None = None,
 ) -> T:
     """Declare a field of an `Options` class. `parse` says what it expected in a ValueError."""
-    return cast(T, field(default=default, metadata={"declared": (help, parse, choices, metavar)}))
+    return field(default=default, metadata={"declared": (help, parse, choices, metavar)})
 
 
 def as_text(value: Any) -> str:
@@ -82,13 +82,23 @@ class Options:
     def settings(self) -> dict[str, Any]:
         return {item.name: getattr(self, item.name) for item in fields(self)}
 
+    def changes(self) -> dict[str, Any]:
+        """The settings that differ from the defaults."""
+        return {
+            item.name: value for item in fields(self) if (value := getattr(self, item.name)) != item.default
+        }
+
+    def but(self, **changes: Any) -> Self:
+        return replace(self, **changes)
+
     def arguments(self) -> list[str]:
         """The flags that set these options, where they differ from the defaults."""
         words: list[str] = []
+        changes = self.changes()
         for declared in self.declared():
-            value = getattr(self, declared.name)
-            if value != declared.default:
-                words += [declared.flag] if declared.is_switch else flagged(declared.flag, as_text(value))
+            if declared.name in changes:
+                value = as_text(changes[declared.name])
+                words += [declared.flag] if declared.is_switch else flagged(declared.flag, value)
         return words
 
 

@@ -39,7 +39,9 @@ def _compared(field: Field, sign: str, wanted: str) -> Flags:
     if not wanted:
         raise UsageError(f"expected a value after {sign}")
     if np.isnan(numbers).all():
-        texts = [bool(value) and compare(_folded(value)[: len(wanted)], _folded(wanted)) for value in field.values]
+        texts = [
+            bool(value) and compare(_folded(value)[: len(wanted)], _folded(wanted)) for value in field.values
+        ]
         if not np.isnan(as_number(wanted)) and not any(value[:1].isdigit() for value in field.values):
             raise UsageError(f"cannot compare words with the number {wanted}; choose values with =")
         return np.array(texts, np.bool_)
@@ -52,14 +54,14 @@ def _matching(field: Field, wanted: str) -> Flags:
     """A value that exists stands for itself, whatever it holds. Otherwise | , .. * and ? act."""
     exact = np.array([value == wanted for value in field.values], np.bool_)
     if exact.any():
-        return exact
+        return np.asarray(exact)
     values = [_folded(value) for value in field.values]
     exact = np.array([value == _folded(wanted) for value in values]) | (field.numbers() == as_number(wanted))
     if exact.any():
-        return exact
+        return np.asarray(exact)
     for separator in "|,":
         if separator in wanted:
-            return np.logical_or.reduce([_matching(field, part.strip()) for part in wanted.split(separator)])
+            return np.any([_matching(field, part.strip()) for part in wanted.split(separator)], axis=0)
     if span := re.fullmatch(r"(-?\d[^.]*(?:\.\d+)?)\s*\.\.\s*(-?\d.*)|(\d+)\s*[-–]\s*(\d+)", wanted):
         is_dashed = span[3] is not None
         if not is_dashed or not np.isnan(field.numbers()).all():

@@ -45,20 +45,26 @@ class Origin:
     options: Options
     hits: "Hits | None" = None
 
-    def command_line(self, extra: Sequence[str] = ()) -> str:
+    def command_line(self) -> str:
         """The command that prints the table again."""
         operands, flags = [self.corpus.source], self.corpus.arguments()
         if (hits := self.hits) is not None:
             operands.append(hits.query.text)
             flags += hits.options.arguments()
             flags += [word for step in hits.steps for word in flagged("--step", str(step))]
-        flags += [*self.options.arguments(), *extra]
+        flags += self.options.arguments()
         needs_guard = any(operand.startswith("-") and operand != "-" for operand in operands)
-        return shlex.join(["firth", self.command, *([*flags, "--", *operands] if needs_guard else operands + flags)])
+        return shlex.join(
+            ["firth", self.command, *([*flags, "--", *operands] if needs_guard else operands + flags)]
+        )
 
     def meta(self) -> dict[str, Any]:
         corpus, hits = self.corpus, self.hits
-        meta: dict[str, Any] = {"corpus": corpus.source, "tokens": corpus.tokens, "documents": corpus.documents}
+        meta: dict[str, Any] = {
+            "corpus": corpus.source,
+            "tokens": corpus.tokens,
+            "documents": corpus.documents,
+        }
         if hits is not None:
             meta |= {"query": hits.query.text, "syntax": hits.query.syntax, "hits": len(hits)}
             meta |= {"per_million": hits.per_million, "texts": hits.texts, "marked": hits.marked}
@@ -129,13 +135,13 @@ class ArrayTable(Table):
         data: Mapping[Column, Ints | Labels],
         origin: Origin | None = None,
         opener: Opener | None = None,
-        order: Ints | None = None,
     ) -> None:
         """`opener` gives the hits behind a row, by the row's place in `data`."""
         super().__init__(list(data), origin)
         self._data = data
         self._opener = opener
-        self._order = np.arange(len(self._keys(self.columns[0]))) if order is None else order
+        self._order = np.arange(len(self._keys(self.columns[0])))
+        self.sorted_by = self.columns[0]
 
     def _keys(self, column: Column) -> Ints:
         values = self._data[column]
@@ -163,6 +169,7 @@ class ArrayTable(Table):
         order = np.argsort(keys if column.kind is str else -keys.astype(np.float64), kind="stable")
         origin = self.origin
         if origin and hasattr(origin.options, "sort"):
-            changes: dict[str, Any] = {"sort": column.name}
-            origin = replace(origin, options=replace(origin.options, **changes))
-        return ArrayTable(self._data, origin, self._opener, order)
+            origin = replace(origin, options=origin.options.but(sort=column.name))
+        table = ArrayTable(self._data, origin, self._opener)
+        table.sorted_by, table._order = column, order
+        return table

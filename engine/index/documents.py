@@ -64,7 +64,9 @@ class Documents:
 
     def extent(self, documents: Ints) -> tuple[Ints, Ints]:
         """Each document's first position, and the position after its last."""
-        return self.boundaries[documents].astype(np.int64) + 1, self.boundaries[documents + 1].astype(np.int64)
+        return self.boundaries[documents].astype(np.int64) + 1, self.boundaries[documents + 1].astype(
+            np.int64
+        )
 
     def digest(self, document: int) -> str:
         """A hash of the document's text, whatever its encoding and line ends were."""
@@ -74,7 +76,9 @@ class Documents:
         if name == "doc":
             return Field(self.names, np.arange(len(self)))
         if name not in self.fields:
-            raise UsageError(f"there is no field '{name}'; this corpus has {', '.join(['doc', *self.fields])}")
+            raise UsageError(
+                f"there is no field '{name}'; this corpus has {', '.join(['doc', *self.fields])}"
+            )
         return self.fields[name]
 
     def metadata(self, document: int) -> dict[str, str]:

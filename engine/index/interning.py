@@ -72,13 +72,13 @@ def _number(
 ) -> tuple[int, int]:
     """Go on until the table is half full. A slot holds a code, and a size with a number plus one."""
     for item in range(done, len(starts)):
-        ahead = np.int64(codes[min(item + 16, len(codes) - 1)] >> np.uint64(32))
+        ahead = int(codes[min(item + 16, len(codes) - 1)] >> np.uint64(32))
         prefetch(slots, 2 * ((ahead + 1) & (len(slots) - 1)))
         size = stops[item] - starts[item]
         slot = codes[item] >> np.uint64(32)
         while True:
             slot = (slot + np.uint64(1)) & np.uint64(len(slots) - 1)
-            entry = np.int64(slots[slot, 1])
+            entry = int(slots[slot, 1])
             number = (entry & 0xFFFFFFFF) - 1
             if number < 0:
                 if 2 * count > len(slots):

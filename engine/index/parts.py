@@ -91,7 +91,9 @@ def split_spellings(spellings: Sequence[str]) -> tuple[list[str], list[str]]:
 def _tokenize(documents: list[Document], tokenizer: Tokenizer) -> Part:
     texts = [document.text.encode() for document in documents]
     entries = [
-        Entry(document.name, sha256(text).digest()[:16], document.format, document.encoding, document.metadata)
+        Entry(
+            document.name, sha256(text).digest()[:16], document.format, document.encoding, document.metadata
+        )
         for document, text in zip(documents, texts, strict=True)
     ]
     chunks = find_chunks(TEXT_START.encode().join([b"", *texts]), tokenizer.name)

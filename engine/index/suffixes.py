@@ -67,7 +67,7 @@ def _encode(words: Ints, packed: Ints, eights: Ints, starts: Ints) -> None:
         starts[np.uint64(block)] = entry
         code = packed[np.uint32(words[position])]
         eights[np.uint64(at)] = code
-        at += np.int64(code >> np.uint64(56))
+        at += int(code >> np.uint64(56))
 
 
 @kernel
@@ -92,6 +92,7 @@ def lcp_arrays(words: Ints, suffixes: Ints, boundary: int) -> dict[str, Ints]:
     Successive positions in a long repeat share the place where the repeat ends, so only the first
     position of each such run is stored, with that place.
     """
+
     def in_pieces(call: Callable[[int, int], None], size: int) -> None:
         cuts = np.linspace(0, size, 8 * CORES + 1).astype(np.int64).tolist()
         on_all_cores(lambda cut: call(*cut), pairwise(cuts))

@@ -188,7 +188,11 @@ class Matcher:
         if self._within_sentence:
             blocked |= self._sentence_edges()
         # Going back is going forward in a mirror.
-        walls, at, origins = (places[blocked] * step)[::step], (front.at * step)[::step], front.origins[::step]
+        walls, at, origins = (
+            (places[blocked] * step)[::step],
+            (front.at * step)[::step],
+            front.origins[::step],
+        )
         run = walls.searchsorted(at)
         stops = np.minimum(walls[run] + 1, np.append(at[1:], walls[-1] + 1))
         origins = np.minimum.accumulate(origins - (run << 32)) + (run << 32)

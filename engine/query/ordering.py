@@ -32,7 +32,9 @@ def parse_keys(text: str, fields: Sequence[str]) -> tuple[Key, ...]:
             keys.append("doc" if name == "position" else name)
         else:
             known = ", ".join(["node", "doc", *fields])
-            raise UsageError(f"cannot sort lines by '{name}'; use L1 to L{FARTHEST}, R1 to R{FARTHEST}, {known}")
+            raise UsageError(
+                f"cannot sort lines by '{name}'; use L1 to L{FARTHEST}, R1 to R{FARTHEST}, {known}"
+            )
     return tuple(keys)
 
 
@@ -121,7 +123,9 @@ class Ordering:
         rows, groups = np.arange(len(spans)), np.zeros(len(spans), np.int64)
         for key in self._keys:
             checkpoint()
-            groups = _dense_ranks(groups << 32 | self.column(Spans(spans.starts[rows], spans.ends[rows]), key))
+            groups = _dense_ranks(
+                groups << 32 | self.column(Spans(spans.starts[rows], spans.ends[rows]), key)
+            )
             alone = np.bincount(groups)[groups] == 1
             firsts.append(rows[alone])
             rows, groups = rows[~alone], groups[~alone]

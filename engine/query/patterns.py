@@ -87,7 +87,8 @@ def matching_ids(
     fold_value = partial(fold, lowering=lowering) if lowering or ignore_accents else None
     has_flags = re.search(r"\(\?[-\w]+[:)]|\{[^}]*[a-z]", pattern.replace(r"\p{", "").replace(r"\P{", ""))
 
-    certain, doubtful = [], []
+    certain: list[Ints] = []
+    doubtful: list[Ints] = []
     for atoms in [[".", "?"]] if has_flags else _branches(pattern):
         outline = _outline(atoms)
         texts = [text for text in outline if text]

@@ -34,7 +34,7 @@ class _Names:
             if name.startswith(prefix):
                 path = _typed(name.removeprefix(prefix))
                 self._exact[path] = number
-                for alias in {path, splitext(path)[0], basename(path), splitext(basename(path))[0]}:  # noqa: PTH122
+                for alias in {path, splitext(path)[0], basename(path), splitext(basename(path))[0]}:
                     self._loose[alias.lower()].append(number)
 
     def find(self, cell: str) -> list[int]:
@@ -51,7 +51,7 @@ def apply_metadata_file(source: Source, names: Sequence[str], metadata: list[dic
     fields, rows = split_header(read_rows(text, source.name), source.name)
     if not rows:
         return [Note(source.name, "has no rows below its headings")]
-    documents = _Names(names, dirname(source.name))  # noqa: PTH120
+    documents = _Names(names, dirname(source.name))
     found = [len({n for row in rows for n in documents.find(row.cells[c])}) for c in range(len(fields))]
     key = found.index(max(found))
     if not found[key]:

@@ -7,7 +7,9 @@ from firth.engine.readers.document import Document
 from firth.engine.readers.options import ReadingOptions
 
 _GUTENBERG_START = re.compile(r"\*\*\* ?START OF (?:THE|THIS) PROJECT GUTENBERG[^*]{0,300}\*\*\*")
-_GUTENBERG_END = re.compile(r"\n(?:\*\*\* ?END OF TH(?:E|IS) |End of (?:[Tt]he |this )?)(?i:Project Gutenberg)")
+_GUTENBERG_END = re.compile(
+    r"\n(?:\*\*\* ?END OF TH(?:E|IS) |End of (?:[Tt]he |this )?)(?i:Project Gutenberg)"
+)
 
 
 def read(data: bytes, name: str, options: ReadingOptions) -> list[Document]:

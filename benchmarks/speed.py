@@ -1,0 +1,146 @@
+"""Time firth beside the Corpus Workbench, through Python, the command line and the browser.
+
+usage: python benchmarks/speed.py FOLDER_OF_TXT_FILES [--keep SCRATCH_FOLDER]
+"""
+
+import argparse
+import os
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+import cwb
+from measure import FIRTH, Terminal, heading, median_seconds, report, run, seconds, seconds_and_peak
+
+from firth.engine import open_corpus
+
+EMPTY_APP = """
+import numpy
+from textual.app import App
+from textual.widgets import Static
+class Empty(App):
+    def compose(self):
+        yield Static("ready")
+Empty().run()
+"""
+
+
+def indexing(folder, scratch):
+    run(FIRTH, "kwic", "speeches", "tea")  # compiles the kernels, which happens once an installation
+    ours, peak = seconds_and_peak(FIRTH, "index", folder, "--name", "large")
+    theirs = None
+    if cwb.is_installed():
+        theirs = seconds(lambda: cwb.tokenize(folder, scratch / "large.vrt"))
+        theirs += seconds(lambda: cwb.encode(scratch / "large.vrt", scratch / "cwb"))
+    corpus = open_corpus("large")
+    size = corpus.index.manifest["bytes"] / corpus.tokens
+    print(f"{corpus.tokens:,} tokens; {size:.1f} bytes a token; indexing peaked at {peak / 1e9:.2f} GB")
+    heading("CWB")
+    report("Plain text to a ready index", ours, theirs, "2x")
+
+
+def queries(scratch):
+    corpus = open_corpus("large")
+    cqp = cwb.Cqp(scratch / "cwb") if cwb.is_installed() else None
+
+    def compare(task, ours, theirs, target):
+        report(task, median_seconds(ours, 15), cqp and median_seconds(lambda: cqp(theirs), 5), target)
+
+    def look_up(query, theirs, target):
+        def ours():
+            hits = corpus.search(query)
+            return len(hits), hits.lines(0, 50)
+
+        compare(f"Count and 50 lines: `{query}`", ours, f"A = {theirs}; size A; cat A 0 49;", target)
+
+    def sort(side, keys, span):
+        theirs = f'A = "the"; sort A by word on {span}; cat A 0 49;'
+        compare(
+            f"Sort `the` {side}: 50 lines",
+            lambda: corpus.search("the").sort(keys).lines(0, 50),
+            theirs,
+            "15x",
+        )
+
+    def collocates(word, target):
+        groups = "".join(f'group A match[{n}] word cut 3 > "/dev/null";' for n in range(-5, 6) if n)
+        theirs = f'A = "{word}"; {groups}'
+        compare(
+            f"±5 collocates of `{word}`", lambda: corpus.search(word).collocates().rows(0, 50), theirs, target
+        )
+
+    for phrase in ("the", "of the", "in the case of"):
+        look_up(phrase, " ".join(f'"{word}"' for word in phrase.split()), "50x")
+    look_up("*ing", '".*ing"', "4x")
+    look_up("un*ly", '"un.*ly"', "")
+    sort("left", "L1,L2,L3", "match[-1] .. match[-3]")
+    sort("right", "R1,R2,R3", "matchend[1] .. matchend[3]")
+    collocates("water", "4x")
+    collocates("the", "10x")
+
+
+def commands(folder):
+    def timed(*command):
+        run(*command)
+        return median_seconds(lambda: run(*command), 15)
+
+    heading("`import numpy`")
+    numpy = timed(sys.executable, "-c", "import numpy")
+    for name, corpus in ("a sample", "speeches"), ("the large corpus", "large"), ("it by its path", folder):
+        report(
+            f"`firth kwic`, whole process, on {name}",
+            timed(FIRTH, "kwic", corpus, "the", "--limit", "50"),
+            numpy,
+            "0.4x",
+        )
+    report("`firth collocates large water`", timed(FIRTH, "collocates", "large", "water"), numpy)
+
+
+def browser():
+    def launch(text, *command):
+        def once():
+            with Terminal(*command) as terminal:
+                return terminal.seconds_until(text)
+
+        return statistics.median(once() for _ in range(7))
+
+    heading("An empty Textual app")
+    empty = launch("ready", sys.executable, "-c", EMPTY_APP)
+    for corpus in ("speeches", "large"):
+        report(f"Launch to lines, `{corpus}`", launch("▌", FIRTH, corpus, "the"), empty, "0.67x")
+    with Terminal(FIRTH, "large", "the") as terminal:
+        terminal.seconds_until("▌")
+        terminal.settle(1)
+        for task, keys in ("Next line", "j"), ("Next page", " "), ("Last and first page", "Gg"):
+            results = []
+            for key in (keys * 10)[:10]:
+                terminal.press(key)
+                results.append(terminal.settle())
+            times, sizes = zip(*results, strict=True)
+            report(f"{task} ({statistics.median(sizes):,.0f} bytes)", statistics.median(times), None, "50 ms")
+        for task, key, sign in ("Sort `the` left", "\x1b[D", "sorted L1"), ("Its collocates", "2", "logDice"):
+            terminal.press(key)
+            report(task, terminal.seconds_until(sign))
+            terminal.settle(1)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder")
+    parser.add_argument("--keep", type=Path, help="keep the indexes here, and reuse them if they exist")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as temporary:
+        scratch = (arguments.keep or Path(temporary)).resolve()
+        os.environ["FIRTH_HOME"] = str(scratch / "firth")
+        if (scratch / "firth").exists():
+            heading("CWB")
+        else:
+            indexing(arguments.folder, scratch)
+        queries(scratch)
+        commands(arguments.folder)
+        browser()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,163 @@
+import json
+import subprocess
+import sys
+import threading
+
+import pytest
+from helpers import texts
+
+from firth.engine import InputError, UsageError, index_corpus, list_corpora, open_corpus, remove_corpus
+from firth.engine.index import build, workers
+from firth.engine.work import Cancelled, watched
+
+
+def test_a_path_is_indexed_again_only_when_it_changes(folder):
+    root = folder("tea")
+    first = open_corpus(root).index.manifest["file"]
+    assert open_corpus(root).index.manifest["file"] == first
+    (root / "00.txt").write_text("pot")
+    assert texts(open_corpus(root)) == ["pot"]
+    (root / "new.txt").write_text("cup")
+    assert texts(open_corpus(root)) == ["pot", "cup"]
+    (root / "00.txt").unlink()
+    assert texts(open_corpus(root)) == ["cup"]
+
+
+def test_reading_options_have_their_own_cache(folder):
+    root = folder("well-fed")
+    assert [open_corpus(root, tokenizer=name).tokens for name in ("words", "letters", "words")] == [1, 2, 1]
+
+
+def test_a_folder_that_holds_firths_own_is_not_always_stale(tmp_path):
+    (tmp_path / "a.txt").write_text("tea")
+    assert open_corpus(tmp_path).index.manifest["file"] == open_corpus(tmp_path).index.manifest["file"]
+
+
+def test_a_folder_comes_before_the_sample_of_its_name(tmp_path):
+    (tmp_path / "novels").mkdir()
+    (tmp_path / "novels" / "a.txt").write_text("mine")
+    assert texts(open_corpus("novels")) == ["mine"]
+
+
+def test_named_corpora(folder, home):
+    first, second = folder("tea"), folder("pot")
+    index_corpus([first, second], "mine", tokenizer="letters")
+    assert list(open_corpus("mine").index.documents.names) == ["texts0/00.txt", "texts1/00.txt"]
+    assert list_corpora()[0][:4] == ("mine", "mine", 2, 2)
+    with pytest.raises(UsageError, match="another --tokenizer"):
+        open_corpus("mine", tokenizer="words")
+    remove_corpus("mine")
+    assert (first / "00.txt").read_text() == "tea"
+    assert not (home / "corpora" / "mine").exists()
+    with pytest.raises(InputError, match="no such file, folder or corpus"):
+        open_corpus("mine")
+
+
+@pytest.mark.parametrize("name", ["", "..", "../x", "a/b", ".x"])
+def test_a_name_cannot_leave_firths_folder(folder, name):
+    with pytest.raises(UsageError):
+        index_corpus(folder("tea"), name)
+    with pytest.raises(InputError):
+        remove_corpus(name)
+
+
+def test_an_open_corpus_outlasts_a_rebuild(folder):
+    old = index_corpus(folder("tea"), "mine")
+    index_corpus(folder("pot"), "mine")
+    assert (texts(old), texts(open_corpus("mine"))) == (["tea"], ["pot"])
+
+
+@pytest.mark.parametrize("stage", ["Reading", "Sorting", "Measuring repeats"])
+def test_a_cancelled_build_leaves_the_old_index(folder, home, stage):
+    index_corpus(folder("tea"), "mine")
+
+    def interrupt(progress):
+        if progress.stage == stage:
+            raise Cancelled
+
+    with watched(interrupt), pytest.raises(Cancelled):
+        index_corpus(folder("pot"), "mine")
+    assert texts(open_corpus("mine")) == ["tea"]
+    assert len(list((home / "corpora" / "mine").iterdir())) == 2
+
+
+def test_a_killed_build_leaves_the_old_index_and_is_cleared_away(folder, home):
+    index_corpus(folder("tea"), "mine")
+    script = (
+        "import os, sys, firth.engine as e, firth.engine.work as w\n"
+        "with w.watched(lambda p: p.stage == 'Measuring repeats' and os.kill(os.getpid(), 9)):\n"
+        "    e.index_corpus(sys.argv[1], 'mine')"
+    )
+    assert subprocess.run([sys.executable, "-c", script, folder("pot")]).returncode == -9
+    assert texts(open_corpus("mine")) == ["tea"]
+    assert texts(index_corpus(folder("cup"), "mine")) == ["cup"]
+    assert len(list((home / "corpora" / "mine").iterdir())) == 2
+
+
+def test_two_builds_of_one_path_make_one_index(folder):
+    root, files = folder("tea " * 1000), []
+    threads = [
+        threading.Thread(target=lambda: files.append(open_corpus(root).index.manifest["file"])) for _ in "ab"
+    ]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert len(files) == 2 and files[0] == files[1]
+
+
+def test_a_damaged_index_is_refused_and_a_damaged_cache_rebuilt(folder, home):
+    root = folder("tea")
+    index_corpus(root, "mine")
+    open_corpus(root)
+    for path in home.glob("*/*/*.arrays"):
+        path.write_bytes(path.read_bytes()[:-1])
+    with pytest.raises(InputError, match="damaged"):
+        open_corpus("mine")
+    assert texts(open_corpus(root)) == ["tea"]
+
+
+def test_a_newer_format_is_refused(folder, home):
+    index_corpus(folder("tea"), "mine")
+    manifest = home / "corpora" / "mine" / "manifest.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 99}))
+    with pytest.raises(InputError, match="newer firth"):
+        open_corpus("mine")
+
+
+def test_too_many_tokens_are_refused(folder, monkeypatch):
+    monkeypatch.setattr(build, "MOST_POSITIONS", 5)
+    with pytest.raises(InputError, match="at most 5 tokens"):
+        open_corpus(folder("a b c d e f"))
+
+
+def test_several_processes_build_the_same_index(folder, monkeypatch):
+    root = folder("Tea isn't tea. ", "won't you", "the pot\n\nand tea", "Pot")
+    alone = index_corpus(root, "alone")
+    monkeypatch.setattr(build, "BATCH_BYTES", 10)
+    monkeypatch.setattr(workers, "CORES", 2)
+    shared = index_corpus(root, "shared")
+    assert shared.search("*").lines() == alone.search("*").lines()
+    assert shared.index.sentences.tolist() == alone.index.sentences.tolist()
+    (root / "03.txt").write_bytes(b"caf\xe9")
+    with pytest.raises(InputError, match=r"03\.txt, line 1"):
+        index_corpus(root, "shared", encoding="utf-8")
+
+
+def test_an_anchor_survives_another_tokeniser_and_new_files(folder):
+    root = folder("  «Né» isn't a well-fed cat.")
+    opened = open_corpus(root)
+    anchor = opened.anchor(int(opened.search("cat").spans.starts[0]))
+    assert (anchor.document, anchor.offset) == ("00.txt", 24)
+    (root / "0.txt").write_text("cat")
+    rebuilt = open_corpus(root, tokenizer="letters")
+    assert rebuilt.locate(anchor) == rebuilt.search("fed cat").spans.starts[0] + 1
+    (root / "00.txt").write_text("  «Né» isn't a well-fed cow.")
+    assert open_corpus(root).locate(anchor) is None
+
+
+def test_samples_are_small_and_described():
+    speeches = open_corpus("speeches")
+    assert speeches.index.manifest["bytes"] <= 12 * speeches.tokens
+    assert speeches.index.notes == []
+    assert speeches.where("president=Lincoln", "kind=inaugural").documents == 2

@@ -1,0 +1,3 @@
+from firth.tui.main import run
+
+run()

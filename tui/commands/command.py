@@ -1,0 +1,56 @@
+"""What a command is, and the kind that runs an analysis."""
+
+from argparse import Namespace
+from collections.abc import Callable
+from typing import NamedTuple
+
+from firth.engine import Hits, Table
+from firth.engine.options import Options
+from firth.tui.commands.arguments import CORPUS_HELP, QUERY_HELP, Parser, corpus_of, given, hits_of
+from firth.tui.commands.output import OutputOptions, progress_shown, put
+
+
+class Command(NamedTuple):
+    name: str
+    summary: str
+    example: str
+    declare: Callable[[Parser], object]
+    run: Callable[[Namespace], Table | None]
+
+    def execute(self, words: list[str]) -> None:
+        parser = Parser(f"firth {self.name}", self.summary, f"example:\n  firth {self.name} {self.example}")
+        self.declare(parser)
+        parser.add_options("output", OutputOptions)
+        arguments = parser.read(words)
+        output = OutputOptions(**given(OutputOptions, arguments))
+        with progress_shown():
+            table = self.run(arguments)
+        if table is not None:
+            put(table, output, paged=table.origin is not None)
+
+
+def declare_query(parser: Parser, options: type[Options]) -> None:
+    parser.add_argument("corpus", metavar="CORPUS", help=CORPUS_HELP)
+    parser.add_argument("query", metavar="QUERY", help=QUERY_HELP)
+    parser.add_options("the table", options)
+    parser.add_corpus_options()
+    group = parser.add_search_options()
+    group.add_argument("--sample", type=int, metavar="N", help="use a random N of the hits")
+    group.add_argument("--seed", type=int, default=0, metavar="S", help="the same seed draws the same sample")
+
+
+def queried(arguments: Namespace) -> Hits:
+    hits = hits_of(corpus_of(arguments), arguments.query, arguments)
+    return hits if arguments.sample is None else hits.sample(arguments.sample, arguments.seed)
+
+
+def analysis(
+    name: str, summary: str, example: str, options: type[Options], run: Callable[..., Table]
+) -> Command:
+    """The command for a method of `Hits` that takes these options."""
+
+    def analyse(arguments: Namespace) -> Table:
+        settings = given(options, arguments)  # first, so that a slip is not found only after indexing
+        return run(queried(arguments), **settings)
+
+    return Command(name, summary, example, lambda parser: declare_query(parser, options), analyse)

@@ -1,0 +1,87 @@
+"""Every command."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+from firth.engine import Corpus, Hits, Table, index_corpus, list_corpora, remove_corpus
+from firth.engine.catalog import Listing
+from firth.engine.description import facts_table, listing_table, reading_summary
+from firth.engine.errors import UsageError
+from firth.engine.lines import LineOptions
+from firth.engine.readers.options import ReadingOptions
+from firth.engine.stats.collocates import CollocateOptions
+from firth.engine.visible import visible
+from firth.tui.commands.arguments import CORPUS_HELP, Parser, corpus_of, given
+from firth.tui.commands.command import Command, analysis, declare_query, queried
+
+
+def _declare_kwic(parser: Parser) -> None:
+    declare_query(parser, LineOptions)
+    parser.add_argument("--sort", metavar="KEYS", help="positions such as L1,L2, or node, doc or a field")
+
+
+def _kwic(arguments: Namespace) -> Table:
+    options = given(LineOptions, arguments)
+    hits = queried(arguments)
+    return (hits if arguments.sort is None else hits.sort(arguments.sort)).concordance(**options)
+
+
+def _declare_index(parser: Parser) -> None:
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="files and folders, or - for standard input")
+    parser.add_argument("--name", help="what to call the corpus (default: the first path's name)")
+    parser.add_options("reading the corpus", ReadingOptions)
+
+
+def _index(arguments: Namespace) -> Table:
+    name = Path(arguments.paths[0]).resolve().stem if arguments.name is None else arguments.name
+    if name in COMMANDS:
+        raise UsageError(f"'{name}' is a command; choose another --name")
+    corpus = index_corpus(arguments.paths, name, **given(ReadingOptions, arguments))
+    report_reading(corpus)
+    return listing_table([Listing.of(corpus)])
+
+
+def report_reading(corpus: Corpus) -> None:
+    erase = "\r\x1b[K" if sys.stderr.isatty() else ""  # the progress bar
+    for line in reading_summary(corpus):
+        print(erase + visible(line), file=sys.stderr)
+
+
+def _remove(arguments: Namespace) -> None:
+    remove_corpus(arguments.name)
+    print(f"Removed the index of {arguments.name}. Its texts are untouched.", file=sys.stderr)
+
+
+def _declare_info(parser: Parser) -> None:
+    parser.add_argument("corpus", metavar="CORPUS", help=CORPUS_HELP)
+    parser.add_corpus_options()
+
+
+_ALL = [
+    Command("kwic", "Concordance lines.", "speeches 'strong*' --sort L1,L2", _declare_kwic, _kwic),
+    analysis(
+        "collocates",
+        "The words that keep a query company.",
+        "speeches strong --window 0,1 --sort mi",
+        CollocateOptions,
+        Hits.collocates,
+    ),
+    Command("index", "Index files and folders under a name.", "~/texts --name mine", _declare_index, _index),
+    Command("corpora", "List named corpora and samples.", "", str, lambda _: listing_table(list_corpora())),
+    Command(
+        "info",
+        "What a corpus holds, how it was read and what was skipped.",
+        "speeches",
+        _declare_info,
+        lambda arguments: facts_table(corpus_of(arguments)),
+    ),
+    Command(
+        "remove",
+        "Delete a named corpus's index, never its texts.",
+        "mine",
+        lambda parser: parser.add_argument("name", metavar="NAME"),
+        _remove,
+    ),
+]
+COMMANDS = {command.name: command for command in _ALL}

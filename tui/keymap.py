@@ -1,0 +1,95 @@
+"""The actions that mean the same in every pane."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from firth.tui import pickers, prompts
+from firth.tui.actions import Action
+from firth.tui.panes.pages import facts_page, help_page
+from firth.tui.panes.pane import Analysis
+
+if TYPE_CHECKING:
+    from firth.tui.app import Browser
+
+
+def line_actions(browser: "Browser") -> list[Action]:
+    """Those that need hits on the screen."""
+    pane = browser.place.pane
+    if not isinstance(pane, Analysis):
+        return []
+    hits = pane.hits
+    return [
+        Action(
+            "f",
+            "Filter by a word nearby, or by its absence",
+            partial(prompts.filter_form, browser, hits),
+            "f filter",
+        ),
+        Action("r", "Draw a random sample", partial(prompts.sample_form, browser, hits), "r sample"),
+        Action("u", "Hide duplicate lines", partial(browser.narrow, hits.unique)),
+        Action("e", "Export the table", partial(prompts.export_form, browser, pane), "e export"),
+    ]
+
+
+def general_actions(browser: "Browser") -> list[Action]:
+    options, corpus = browser.search_options, browser.place.corpus
+    is_aside = not isinstance(browser.place.pane, Analysis)
+
+    def toggle(name: str) -> None:
+        browser.configure(search={name: not getattr(options, name)})
+
+    return [
+        Action("/", "Type a query", browser.begin_typing, "/ query" * is_aside),
+        Action(
+            "backspace escape ctrl+h", "Go back", browser.go_back, "bksp back" * (len(browser.places) > 1)
+        ),
+        *(
+            Action(pane.key, f"Show {pane.title}", partial(browser.switch_to, pane))
+            for pane in browser.ANALYSES
+        ),
+        Action("o", "Options", partial(prompts.options_form, browser)),
+        Action("C", "Ignore case" if options.case else "Match case", partial(toggle, "case")),
+        Action(
+            "A",
+            f"{'Match' if options.ignore_accents else 'Ignore'} accents",
+            partial(toggle, "ignore_accents"),
+        ),
+        Action(
+            "w", "Choose texts by their metadata (a subcorpus)", partial(pickers.subcorpus_picker, browser)
+        ),
+        Action(
+            "c",
+            "Open another corpus or a folder",
+            partial(pickers.corpus_picker, browser),
+            "c corpora" * is_aside,
+        ),
+        Action(
+            "i", "About this corpus: what was read and skipped", lambda: browser.visit(facts_page(corpus))
+        ),
+        Action("? f1", "Help", partial(_show_help, browser)),
+        Action("q", "Quit", browser.leave, "q quit"),
+        Action(": ctrl+p", "Command palette", lambda: pickers.palette(_commands(browser)), ": commands"),
+    ]
+
+
+def _commands(browser: "Browser") -> list[Action]:
+    return [*browser.place.pane.actions(browser), *line_actions(browser), *general_actions(browser)[:-1]]
+
+
+def _show_help(browser: "Browser") -> None:
+    pane = browser.place.pane
+    if pane.settings() == "Help":
+        browser.go_back()
+        return
+    own = [*pane.actions(browser), *line_actions(browser)]
+    browser.visit(help_page(pane.title, own, [*general_actions(browser), *browser.rows.movements()]))
+
+
+def all_actions(browser: "Browser") -> list[Action]:
+    pane = browser.place.pane
+    return [
+        *pane.actions(browser),
+        *line_actions(browser),
+        *browser.rows.movements(),
+        *general_actions(browser),
+    ]

@@ -1,0 +1,42 @@
+"""The `firth` program."""
+
+import os
+import sys
+from contextlib import suppress
+
+
+def main(arguments: list[str]) -> int:
+    """Run a command or the browser, and return the exit status."""
+    from firth.engine.errors import FirthError, UsageError, explain
+    from firth.engine.visible import visible
+    from firth.tui.commands.registry import COMMANDS
+
+    try:
+        if arguments and arguments[0] in COMMANDS:
+            COMMANDS[arguments[0]].execute(arguments[1:])
+            sys.stdout.flush()
+            return 0
+        from firth.tui.launch import browse
+
+        return browse(arguments)
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except (FirthError, OSError, MemoryError) as error:
+        print(f"firth: {visible(explain(error))}", file=sys.stderr)
+        return 2 if isinstance(error, UsageError) else 1
+    except KeyboardInterrupt:
+        print("firth: interrupted; existing indexes and files are as they were", file=sys.stderr)
+        return 130
+
+
+def run() -> None:
+    import signal
+
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads slow numpy's import.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    status = main(sys.argv[1:])
+    with suppress(OSError):
+        sys.stdout.flush()
+    # Threads may still be sorting for work that nobody wants, and an orderly exit would wait for them.
+    os._exit(status)

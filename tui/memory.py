@@ -1,0 +1,55 @@
+"""What the browser remembers between runs: recent queries and corpora. Losing it harms nothing."""
+
+import json
+import os
+from contextlib import suppress
+from typing import Any
+
+from firth.engine import Corpus, home
+
+FORMAT = 1
+_FILE = "history.json"
+_MOST = {"queries": 500, "corpora": 12}
+
+
+def _read() -> dict[str, Any]:
+    with suppress(OSError, ValueError):
+        stored = json.loads((home.folder("state") / _FILE).read_bytes())
+        if isinstance(stored, dict) and isinstance(stored.get("format"), int):
+            return stored
+    return {"format": FORMAT}
+
+
+def _recent(kind: str) -> list[Any]:
+    stored = _read()
+    return list(stored.get(kind, [])) if stored["format"] == FORMAT else []
+
+
+def _remember(kind: str, item: Any) -> None:
+    stored = _read()  # afresh, since another firth may be running
+    if stored["format"] != FORMAT or stored.get(kind, [])[:1] == [item]:
+        return
+    stored[kind] = [item, *(other for other in stored.get(kind, []) if other != item)][: _MOST[kind]]
+    with suppress(OSError):
+        draft = home.create("state") / f"{_FILE}.{os.getpid()}"
+        draft.write_text(json.dumps(stored), encoding="utf-8")
+        draft.replace(draft.with_name(_FILE))
+
+
+def recent_queries() -> list[str]:
+    """The latest first."""
+    return _recent("queries")
+
+
+def remember_query(query: str) -> None:
+    _remember("queries", query)
+
+
+def recent_corpora() -> list[tuple[str, dict[str, Any]]]:
+    """What opens each, and its reading options. The latest first."""
+    return [(source, options) for source, options in _recent("corpora")]
+
+
+def remember_corpus(corpus: Corpus) -> None:
+    if corpus.source != "-":
+        _remember("corpora", [corpus.source, {} if corpus.is_named else corpus.index.options.changes()])

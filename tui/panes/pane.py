@@ -1,0 +1,75 @@
+"""What a pane is, and where the browser has got to."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from firth.engine import Corpus, Hits, Table
+from firth.engine.options import Options
+from firth.tui.actions import Action
+from firth.tui.layout import Line, wrap
+from firth.tui.widgets.rows import Sheet
+
+if TYPE_CHECKING:
+    from firth.tui.app import Browser
+
+
+class Pane(Sheet):
+    """A view of a place. It is made off the screen's thread, so its constructor may take time."""
+
+    title: ClassVar[str]
+    has_detail = True
+
+    def actions(self, browser: "Browser") -> list[Action]:
+        return []
+
+    def open(self, browser: "Browser") -> None:
+        """Enter, on the current row."""
+
+    def detail(self, width: int, height: int) -> list[Line]:
+        """More about the current row."""
+        return []
+
+    def caption(self) -> str:
+        """A few words to head the detail."""
+        return ""
+
+    def settings(self) -> str:
+        """What the trail does not say about this view."""
+        return ""
+
+    def whereabouts(self) -> str:
+        return f"{self.cursor + 1:,} of {len(self):,}" if len(self) else ""
+
+    def table(self) -> Table | None:
+        """What an export holds."""
+        return None
+
+    def warm_up(self) -> None:
+        """Work that may be wanted soon, done once the first screen is up."""
+
+
+class Analysis(Pane):
+    """A pane in the pane bar."""
+
+    key: ClassVar[str]
+    default_options: ClassVar[Options]
+    hidden_options: ClassVar[tuple[str, ...]] = ()  # those that keys of the pane set
+
+    def __init__(self, hits: Hits, options: Any) -> None:
+        self.hits = hits
+        self.options: Options = options
+
+
+@dataclass
+class Place:
+    """One stop on the way. Backspace returns to the one before, as it was left."""
+
+    corpus: Corpus
+    hits: Hits | None
+    pane: Pane
+    others: dict[type[Pane], Pane] = field(default_factory=dict)  # panes of the same hits, to return to
+    texts: int | None = None  # counted after the first screen is up
+
+
+def paragraph(text: str, width: int, style: str = "") -> list[Line]:
+    return [line for _, line in wrap([(text, style)], width)]

@@ -1,0 +1,56 @@
+"""Stretches of a text as styled spans."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+import numpy as np
+
+from firth.engine import Corpus
+from firth.engine.query.matches import Spans
+from firth.tui.layout import Line, shown
+
+
+class Highlight(NamedTuple):
+    start: int
+    end: int
+    style: str
+
+
+def highlights_of(corpus: Corpus, spans: Spans, row: int) -> list[Highlight]:
+    """A line's node, and then its marks."""
+    starts, ends = spans.starts[row : row + 1], spans.ends[row : row + 1]
+    if marks := spans.marks:
+        mine = slice(*marks.rows.searchsorted([row, row + 1]))
+        starts, ends = np.concatenate([starts, marks.starts[mine]]), np.concatenate([ends, marks.ends[mine]])
+    starts, ends = corpus.index.text.whole_forms(starts, ends)
+    pairs = enumerate(zip(starts.tolist(), ends.tolist(), strict=True))
+    return [Highlight(start, end, "mark" if n else "node") for n, (start, end) in pairs]
+
+
+def style_at(piece: int, highlights: Sequence[Highlight]) -> str:
+    return " ".join(style for start, end, style in highlights[::-1] if 2 * start <= piece < 2 * end - 1)
+
+
+def passages(corpus: Corpus, cuts: Sequence[int], highlights: Sequence[Highlight]) -> list[Line]:
+    """The text from each cut to the next, on one line. Cuts count pieces, two to a token."""
+    inner = {edge for start, end, _ in highlights for edge in (2 * start, 2 * end - 1)}
+    edges = sorted({*cuts, *(edge for edge in inner if cuts[0] < edge < cuts[-1])})
+    texts = corpus.index.text.passages(np.array(edges[:-1], np.int64), np.array(edges[1:], np.int64))
+    spans = {
+        edge: (shown(text), style_at(edge, highlights)) for edge, text in zip(edges, texts, strict=False)
+    }
+    return [[span for edge, span in spans.items() if start <= edge < stop] for start, stop in pairwise(cuts)]
+
+
+def document_label(name: str) -> str:
+    suffix = PurePosixPath(name).suffix
+    return shown(name.removesuffix(suffix) if suffix[1:].isalpha() and len(suffix) <= 7 else name)
+
+
+def citation(corpus: Corpus, document: int) -> str:
+    documents = corpus.index.documents
+    return " · ".join(
+        [document_label(documents.names[document]), *map(shown, documents.metadata(document).values())]
+    )
