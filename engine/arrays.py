@@ -56,15 +56,11 @@ def number_pairs(firsts: Ints, seconds: Ints) -> tuple[Ints, Ints]:
     return np.stack([packed >> 32, packed & 0xFFFFFFFF], axis=1), rows.astype(np.int32)
 
 
-def tally(ids: Ints, limit: int) -> tuple[Ints, Ints]:
-    """The distinct ids, all below `limit`, and how often each occurs."""
-    if len(ids) > limit:
-        counts = np.bincount(ids, minlength=limit)
-        present = np.flatnonzero(counts)
-        return present, counts[present]
-    ordered = np.sort(ids)
+def tally(ordered: Ints) -> tuple[Ints, Ints]:
+    """The distinct values and how often each occurs. Sorts its argument, which beats np.bincount."""
+    ordered.sort()
     firsts = np.flatnonzero(run_starts(ordered))
-    return ordered[firsts].astype(np.int64), np.diff(firsts, append=len(ids))
+    return ordered[firsts], np.diff(firsts, append=len(ordered))
 
 
 def regions_of(edges: Ints, positions: Ints) -> Ints:

@@ -6,7 +6,6 @@ Each function takes a text of any length, so that `in_bulk` can treat a vocabula
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import compress, filterfalse
 from unicodedata import normalize
 
 END = "\0"  # never part of a text: a file that holds it is binary
@@ -43,11 +42,7 @@ _DOTLESS_I = ("tr", "az")
 
 def in_bulk(change: Callable[[str], str], words: Sequence[str]) -> list[str]:
     """`change` applied to each word. Joined, words cost a tenth as much."""
-    # One word in another script would put all the ASCII ones on the slow path.
-    is_ascii = list(map(str.isascii, words))
-    plain = iter(change(END.join(compress(words, is_ascii))).split(END))
-    others = iter(change(END.join(filterfalse(str.isascii, words))).split(END))
-    return [next(plain) if flag else next(others) for flag in is_ascii]
+    return change(END.join(words)).split(END) if words else []
 
 
 def _replace(text: str, replacements: dict[str, str]) -> str:

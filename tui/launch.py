@@ -3,9 +3,8 @@
 import os
 import sys
 from argparse import Namespace
-from difflib import get_close_matches
 
-from firth.engine import Corpus, InputError, UsageError, open_corpus
+from firth.engine import Corpus, InputError, UsageError, list_corpora, open_corpus
 from firth.engine.query.tree import SearchOptions
 from firth.engine.readers.options import ReadingOptions
 from firth.tui import memory
@@ -53,7 +52,7 @@ def browse(words: list[str]) -> int:
 
 
 def _suggest_command(word: str) -> None:
-    from firth.engine import list_corpora
+    from difflib import get_close_matches
 
     close = get_close_matches(word, COMMANDS, 1, 0.75)
     if close and word not in [listing.name for listing in list_corpora()]:

@@ -1,5 +1,6 @@
 """The `firth` program."""
 
+import gc
 import os
 import sys
 from contextlib import suppress
@@ -34,6 +35,7 @@ def run() -> None:
     import signal
 
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads slow numpy's import.
+    gc.set_threshold(100_000)  # Collecting while modules load costs a sixth of the start-up.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     status = main(sys.argv[1:])
     with suppress(OSError):

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from firth.engine.arrays import Flags, Ints
-from firth.engine.index.strings import Lexicon
+from firth.engine.index.lexicon import Lexicon
 
 
 class Attribute(ABC):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import partial
-from math import ceil
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +15,9 @@ from firth.engine.arrays import Ints, distinct, narrowest, offsets_of
 from firth.engine.errors import InputError
 from firth.engine.index import storage
 from firth.engine.index.parts import Entry, Numbering, Part, read_parts, split_spellings
-from firth.engine.index.strings import Lexicon, Strings
+from firth.engine.index.strings import Strings
 from firth.engine.index.suffixes import lcp_arrays, suffix_array
+from firth.engine.index.vocabulary import Vocabulary
 from firth.engine.index.workers import in_processes
 from firth.engine.readers.metadata import apply_metadata_file
 from firth.engine.readers.options import ReadingOptions
@@ -25,7 +26,7 @@ from firth.engine.spelling import dictionary_key
 from firth.engine.work import CORES, Task, on_all_cores, report
 
 MOST_POSITIONS = 2**31 - 1
-BATCH_BYTES = 40_000_000  # Larger batches tokenise fewer chunks twice, and take more memory.
+BATCH_BYTES = 60_000_000  # Larger batches tokenise fewer chunks twice, and take more memory.
 _FILE_COST = 10_000  # Opening and decoding a file takes as long as this many bytes.
 _SORTED_A_SECOND = 10_000_000  # only to keep the progress bar moving
 
@@ -93,16 +94,16 @@ def build(sources: Sources, options: ReadingOptions, folder: Path, facts: dict[s
 
 
 def _batches(files: Sequence[Source]) -> Iterator[list[Source]]:
-    total = sum(file.size + _FILE_COST for file in files)
-    count = 1 if total < BATCH_BYTES / 5 else CORES * ceil(total / BATCH_BYTES / CORES)
+    """Ever smaller batches, so that the cores finish together."""
+    remaining = sum(file.size + _FILE_COST for file in files)
     batch: list[Source] = []
     size = 0
     for file in files:
         batch.append(file)
         size += file.size + _FILE_COST
-        if size >= total / count:
+        if size >= min(max(remaining / (2 * CORES), BATCH_BYTES / 6), BATCH_BYTES):
             yield batch
-            batch, size = [], 0
+            batch, size, remaining = [], 0, remaining - size
     if batch:
         yield batch
 
@@ -113,11 +114,11 @@ def _read(sources: Sources, options: ReadingOptions) -> tuple[_Collection, list[
     batches = list(_batches(files))
     collection, notes = _Collection(), list(sources.skipped)
     with closing(in_processes(partial(read_parts, options=options), batches)) as results:
-        for done, (parts, skipped) in enumerate(results, 1):
+        for done, (parts, skipped) in zip(accumulate(map(len, batches)), results, strict=True):
             for part in parts:
                 collection.add(part)
             notes += skipped
-            report("Reading", 0.45 * done / len(batches))
+            report("Reading", 0.45 * done / len(files))
     if collection.size == len(collection.entries):
         skips = "; ".join(f"{name}: {reason}" for name, reason in notes[-3:])
         cause = skips or ("no tokens were found" if files else "it has no files")
@@ -139,8 +140,8 @@ def _document_arrays(
     for name, values in columns.items():
         numbering: Numbering[str] = Numbering()
         numbers = numbering.add(values)
-        lexicon, ids = Lexicon.number(numbering.values(), language)
-        arrays |= {**lexicon.arrays(name), f"{name}.ids": narrowest(ids[numbers])}
+        vocabulary = Vocabulary(numbering.values(), language)
+        arrays |= {**vocabulary.lexicon.arrays(name), f"{name}.ids": narrowest(vocabulary.ids[numbers])}
     return arrays
 
 
@@ -148,10 +149,12 @@ def _write_text(collection: _Collection, language: str | None, writer: storage.W
     report("Numbering the words", 0.45)
     merging = Task(collection.forms)
     written, cased = split_spellings(collection.spellings.values())
-    cased_lexicon, cased_ids = Lexicon.number(cased[1:], language)
-    lexicon, cased_words = cased_lexicon.lowered()
+    vocabulary = Vocabulary(cased[1:], language)
+    lexicon, cased_lexicon = vocabulary.lower_lexicon, vocabulary.lexicon
+    cased_words = np.empty(len(cased_lexicon), np.int32)
+    cased_words[vocabulary.ids] = vocabulary.lower_ids
     stream, form_spellings, form_gaps, form_counts = merging.result()
-    form_cased = np.concatenate([[len(cased_lexicon)], cased_ids])[form_spellings]
+    form_cased = np.concatenate([[len(cased_lexicon)], vocabulary.ids])[form_spellings]
     form_words = np.concatenate([cased_words, [len(lexicon)]], dtype=np.int32)[form_cased]
     word_counts = np.bincount(form_words, form_counts).astype(np.int64)
     words = np.empty_like(stream)

@@ -67,7 +67,9 @@ def _find_edges(data: Bytes, table: Bytes, edges: Ints) -> int:
         byte = data[at]
         if byte < 0x80:
             rule = table[byte]
-        elif byte < 0xC0 or byte >= 0xF0:
+        elif byte < 0xC0:
+            continue
+        elif byte >= 0xF0:
             rule = 0
         elif byte < 0xE0:
             rule = table[(byte & 0x1F) << 6 | data[at + 1] & 0x3F]

@@ -82,7 +82,10 @@ def split_spellings(spellings: Sequence[str]) -> tuple[list[str], list[str]]:
     irregular = {n: spelling.split(END) for n, spelling in enumerate(spellings) if END in spelling}
     for n, (form, _) in irregular.items():
         written[n] = form
-    words = in_bulk(standard, written)
+    words = written.copy()
+    unusual = [n for n, form in enumerate(written) if not form.isascii()]
+    for n, word in zip(unusual, in_bulk(standard, [written[n] for n in unusual]), strict=True):
+        words[n] = word
     for n, (_, word) in irregular.items():
         words[n] = word
     return written, words

@@ -75,6 +75,7 @@ def _keep_words(suffixes: Ints, starts: Ints) -> int:
     """Turn byte offsets into token positions, in place, and count them."""
     count = 0
     for rank in range(len(suffixes)):
+        prefetch(starts, suffixes[min(rank + 32, len(suffixes) - 1)] >> 5)
         at = np.int64(suffixes[rank])
         entry = starts[at >> 5]
         bits = entry & ((1 << (at & 31)) - 1)
@@ -111,6 +112,7 @@ def lcp_arrays(words: Ints, suffixes: Ints, boundary: int) -> dict[str, Ints]:
 @kernel
 def _find_neighbours(suffixes: Ints, neighbours: Ints, start: int, stop: int) -> None:
     for rank in range(start, stop):
+        prefetch(neighbours, suffixes[min(rank + 48, stop)])
         neighbours[np.uint32(suffixes[rank + 1])] = suffixes[rank]
 
 
@@ -130,4 +132,5 @@ def _measure_prefixes(words: Ints, boundary: int, neighbours: Ints, start: int, 
 @kernel
 def _order_lengths(suffixes: Ints, lengths: Ints, lcp: Bytes, start: int, stop: int) -> None:
     for rank in range(start, stop):
+        prefetch(lengths, suffixes[min(rank + 48, stop - 1)])
         lcp[rank] = min(lengths[np.uint32(suffixes[rank])], LONG_LCP)

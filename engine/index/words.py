@@ -7,7 +7,7 @@ import numpy as np
 
 from firth.engine.arrays import Ints, concatenate_slices, distinct
 from firth.engine.index.attributes import Attribute, IdSet
-from firth.engine.index.strings import Lexicon
+from firth.engine.index.lexicon import Lexicon
 
 LONG_LCP = 255
 

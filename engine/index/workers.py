@@ -5,6 +5,7 @@ fails once a terminal interface has taken over standard error. Only this process
 ever unpickled.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -23,6 +24,12 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _MOST_WORKERS = 16  # One process merges what they send, and could not keep up with more.
+_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    # One batch's memory serves the next, instead of going back to the system and being faulted in again.
+    "MALLOC_MMAP_MAX_": "0",
+    "MALLOC_TRIM_THRESHOLD_": str(1 << 32),
+}
 
 
 def in_processes(call: Callable[[T], R], items: Sequence[T]) -> Generator[R, None, None]:
@@ -56,7 +63,7 @@ def in_processes(call: Callable[[T], R], items: Sequence[T]) -> Generator[R, Non
         tasks: deque[Task[R]] = deque()
         for item in items:
             tasks.append(Task(partial(ask, item)))
-            if len(tasks) > 2 * count:
+            if len(tasks) > 8 * count:
                 yield tasks.popleft().result()
         while tasks:
             yield tasks.popleft().result()
@@ -67,18 +74,16 @@ def _start() -> subprocess.Popen[bytes]:
         [sys.executable, "-P", "-m", __name__],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
+        pipesize=1 << 20,
         stderr=subprocess.DEVNULL,
-        env={
-            **os.environ,
-            "OPENBLAS_NUM_THREADS": "1",
-            "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
-        },
+        env=os.environ | _ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
         start_new_session=True,  # Ctrl+C is for the parent alone.
     )
 
 
 def _serve() -> None:
     """Answer calls until the parent closes the pipe or dies."""
+    gc.set_threshold(100_000)
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     while sys.stdin.buffer.peek():  # type: ignore[union-attr]
         call, item = pickle.load(sys.stdin.buffer)

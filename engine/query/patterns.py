@@ -14,7 +14,7 @@ import numpy as np
 
 from firth.engine.arrays import Bytes, Ints, distinct, regions_of, run_starts
 from firth.engine.errors import QueryError
-from firth.engine.index.strings import Lexicon
+from firth.engine.index.lexicon import Lexicon
 from firth.engine.spelling import END, in_bulk, lower, standard, without_accents
 from firth.engine.work import checkpoint
 

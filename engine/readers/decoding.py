@@ -11,7 +11,7 @@ from firth.engine.spelling import END
 
 def decode(data: bytes, name: str, encoding: str | None) -> tuple[str, str]:
     """A file's text, with plain line ends and no byte-order marks, and its encoding."""
-    detected = encoding or chardet.detect(data, max_bytes=len(data), prefer_superset=True)["encoding"]
+    detected = encoding or chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
     encoding = detected or "utf-8"  # A few escape codes are enough for chardet to name none.
     try:
         text = data.decode(encoding)

@@ -2,11 +2,12 @@
 
 import re
 from functools import cache, cached_property
-from typing import NamedTuple
-
-import regex
+from typing import TYPE_CHECKING, NamedTuple
 
 from firth.engine.spelling import END, standard
+
+if TYPE_CHECKING:
+    import regex
 
 # Scripts written without spaces get a token for each grapheme cluster.
 _EXTENDERS = r"\p{M}\u0e33\u0eb3\uff9e\uff9f"
@@ -29,12 +30,14 @@ _ABBREVIATION = "|".join(map(re.escape, TITLES + ABBREVIATIONS))
 _CLITIC = "['’ʼ](?:s|re|ve|ll|d|m)"
 
 _WORDS = [
-    r"[A-Za-z0-9]++(?:[-_][A-Za-z0-9]++)*+(?=,?\0)",  # most words; the general case gives the same
-    rf"(?=\p{{L}}++\.)(?:(?:{LETTER}\.){{2,}}+|(?i:{_ABBREVIATION})\.)",
+    # The first two are for speed alone: the general cases below give the same.
+    r"[A-Za-z0-9]++(?:[-_][A-Za-z0-9]++)*+(?=[\0/=]|[,:](?![\d/])|(?<=[A-Za-z]{7})\.)",
+    r"[,/:=]|\.(?!\.)",
+    rf"(?=\w{{1,6}}+\.)(?:(?:{LETTER}\.){{2,}}+|(?i-f:{_ABBREVIATION})\.)",
     r"https?://[A-Za-z0-9_#%&+,./:=?@~\-]*[A-Za-z0-9/]",
     rf"{_ALPHANUMERIC}(?:{_RUN})?+(?:(?:{_JOINER}){_RUN})*+",
     _CLUSTER,
-    rf"(?i:{_CLITIC})(?![\w'’])",
+    rf"(?i-f:{_CLITIC})(?![\w'’])",
     r"--++|\.\.++|[!-~]",
     rf"(?={VISIBLE})\X",
 ]
@@ -63,8 +66,10 @@ class Tokenizer:
         self._elides = language in (None, "fr", "it", "ca")
 
     @cached_property
-    def pattern(self) -> regex.Pattern[str]:
+    def pattern(self) -> "regex.Pattern[str]":
         """One token as group 1, or the mark that starts a text."""
+        import regex
+
         return regex.compile(rf"((?!{END})(?:{_PATTERNS[self.name]})|{TEXT_START})", regex.V1)
 
     def words(self, text: str) -> list[str]:

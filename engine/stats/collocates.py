@@ -8,6 +8,7 @@ import numpy as np
 from firth.engine.arrays import Ints, distinct, tally
 from firth.engine.index.attributes import Attribute
 from firth.engine.options import Options, option, whole_number
+from firth.engine.query.matches import Spans
 from firth.engine.query.positions import Window, parse_position, parse_window, position_name, slots
 from firth.engine.query.steps import Near
 from firth.engine.stats.measures import log_dice, log_likelihood, mutual_information, t_score
@@ -16,6 +17,9 @@ from firth.engine.work import on_all_cores
 
 if TYPE_CHECKING:
     from firth.engine.hits import Hits
+
+_BLOCK = 30_000  # hits whose windows stay in the cache while each offset is read
+_MOST_SLOTS = 50_000_000
 
 WORD = Column("word", str, "the collocate, in alphabetical order")
 F = Column("f", int, "how often it occurs in the window")
@@ -82,20 +86,9 @@ def _count_by_position(
     hits: "Hits", attribute: Attribute, offsets: Ints, first_id: int, min_freq: int
 ) -> tuple[Ints, Ints, int]:
     """The ids that are listed, a row of their counts for each offset, and how many slots there are."""
-    spans = hits.spans
-    first, stop = hits.limits()
-    reach = int(np.abs(offsets).max())
-    cramped = np.flatnonzero((spans.starts - first < reach) | (stop - spans.ends < reach))
-
-    def count(offset: int) -> tuple[Ints, Ints]:
-        positions = slots(spans, offset)
-        outside = (positions[cramped] < first[cramped]) | (positions[cramped] >= stop[cramped])
-        positions[cramped[outside]] = 0  # a boundary
-        ids, counts = tally(attribute.at(positions), attribute.boundary + 1)
-        words = ids.searchsorted(attribute.boundary)
-        return ids[:words], counts[:words]
-
-    tallies = on_all_cores(count, offsets.tolist(), worthwhile=len(spans) > 20_000)
+    # A few offsets at a time, so that memory does not grow with the window.
+    groups = np.array_split(offsets, min(len(offsets), len(offsets) * len(hits) // _MOST_SLOTS + 1))
+    tallies = [counted for group in groups for counted in _tallies(hits, attribute, group.tolist())]
     seen = distinct(np.concatenate([ids for ids, _ in tallies]).astype(np.int32))
     row_of = np.empty(attribute.boundary, np.int32)
     row_of[seen] = np.arange(len(seen))
@@ -105,3 +98,28 @@ def _count_by_position(
     totals = table.sum(axis=0, dtype=np.int64)
     listed = np.flatnonzero((totals >= min_freq) & (seen >= first_id))
     return seen[listed].astype(np.int64), table[:, listed].astype(np.int64), int(totals.sum())
+
+
+def _tallies(hits: "Hits", attribute: Attribute, offsets: list[int]) -> list[tuple[Ints, Ints]]:
+    """For each offset, the ids that stand there and their counts."""
+    spans = hits.spans
+    first, stop = hits.limits()
+    found = np.empty((len(offsets), len(spans)), np.int32)
+
+    def gather(start: int) -> None:
+        rows = slice(start, start + _BLOCK)
+        block = Spans(spans.starts[rows], spans.ends[rows])
+        room = {-1: block.starts - first[rows], 1: stop[rows] - block.ends}
+        cramped = {side: np.flatnonzero(room[side] < max(map(abs, offsets))) for side in room}
+        for ids, offset in zip(found[:, rows], offsets, strict=True):
+            ids[:] = attribute.at(slots(block, offset))
+            side = 1 if offset > 0 else -1
+            ids[cramped[side][room[side][cramped[side]] < abs(offset)]] = attribute.boundary
+
+    def count(ids: Ints) -> tuple[Ints, Ints]:
+        present, counts = tally(ids)
+        words = present.searchsorted(attribute.boundary)
+        return present[:words], counts[:words]
+
+    on_all_cores(gather, range(0, len(spans), _BLOCK))
+    return on_all_cores(count, found, worthwhile=len(spans) > _BLOCK)
