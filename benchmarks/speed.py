@@ -74,6 +74,7 @@ def queries(scratch):
         look_up(phrase, " ".join(f'"{word}"' for word in phrase.split()), "50x")
     look_up("*ing", '".*ing"', "4x")
     look_up("un*ly", '"un.*ly"', "")
+    look_up('"the" []{0,2} "of"', '"the" []{0,2} "of"', "4x")
     sort("left", "L1,L2,L3", "match[-1] .. match[-3]")
     sort("right", "R1,R2,R3", "matchend[1] .. matchend[3]")
     collocates("water", "4x")

@@ -52,6 +52,14 @@ def distinct(values: Ints) -> Ints:
 
 def number_pairs(firsts: Ints, seconds: Ints) -> tuple[Ints, Ints]:
     """The distinct pairs as rows, in order, and the row of each pair."""
+    width = int(seconds.max(initial=0)) + 1
+    if (size := (int(firsts.max(initial=0)) + 1) * width) <= 2 * len(firsts):  # A table beats a sort.
+        cells = firsts.astype(np.int64) * width + seconds
+        is_used = np.zeros(size, np.bool_)
+        is_used[cells] = True
+        return np.stack(np.divmod(np.flatnonzero(is_used), width), axis=1), (
+            is_used.cumsum(dtype=np.int32) - 1
+        )[cells]
     packed, rows = np.unique(firsts.astype(np.int64) << 32 | seconds, return_inverse=True)
     return np.stack([packed >> 32, packed & 0xFFFFFFFF], axis=1), rows.astype(np.int32)
 

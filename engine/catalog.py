@@ -64,8 +64,7 @@ def index_corpus(paths: PathLike | Sequence[PathLike], name: str, **options: Any
     with ExitStack() as stack:
         found = [stack.enter_context(_standard_input()) if text == "-" else _resolve(text) for text in texts]
         stack.enter_context(storage.locked(folder))
-        _build(_sources(found), reading, folder, {"name": name})
-    return Corpus(Index(folder), name, name)
+        return Corpus(_build(_sources(found), reading, folder, {"name": name}), name, name)
 
 
 def remove_corpus(name: str) -> None:
@@ -143,9 +142,7 @@ def _open_path(path: Path, reading: ReadingOptions) -> Corpus:
 def _open_standard_input(reading: ReadingOptions) -> Corpus:
     """Piped text is used once, so its index is deleted as soon as it is mapped."""
     with _standard_input() as path:
-        folder = path.with_name("index")
-        _build(_sources([path]), reading, folder, {})
-        return Corpus(Index(folder), "standard input", "-")
+        return Corpus(_build(_sources([path]), reading, path.with_name("index"), {}), "standard input", "-")
 
 
 @contextmanager
@@ -182,12 +179,14 @@ def _cached(sources: Sources, reading: ReadingOptions, folder: Path, fingerprint
     with storage.locked(folder):
         if index := current():  # Another process built it while this one waited.
             return index
-        _build(sources, reading, folder, facts)
-        return Index(folder)
+        return _build(sources, reading, folder, facts)
 
 
-def _build(sources: Sources, reading: ReadingOptions, folder: Path, facts: dict[str, Any]) -> None:
+def _build(sources: Sources, reading: ReadingOptions, folder: Path, facts: dict[str, Any]) -> Index:
     report("Starting", 0)
     from firth.engine.index.build import build  # numba is slow to load, and a look-up does without it
 
     build(sources, reading, folder, facts)
+    index = Index(folder)
+    index.is_new = True
+    return index

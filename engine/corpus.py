@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _BLOCK = 1 << 22
+_ALIASES = {"pos": "tag", "xpos": "tag"}
 
 
 class Anchor(NamedTuple):
@@ -101,11 +102,17 @@ class Corpus:
 
     @property
     def attribute_names(self) -> list[str]:
-        return ["word"]
+        return ["word", *self.index.layers]
 
     def attribute(self, name: str = "word", case: bool = False) -> Attribute:
+        """`case` chooses words with their capitals. Other attributes are always as the input had them."""
+        layers = self.index.layers
         if name == "word":
             return self.index.cased_words if case else self.index.words
+        if name == "word/tag":
+            return self.index.pair(self.attribute("word", case), self.attribute("tag"))
+        if layer := layers.get(name) or layers.get(_ALIASES.get(name, "")):
+            return layer
         raise UsageError(f"this corpus has no attribute '{name}'; it has {', '.join(self.attribute_names)}")
 
     def counts(self, attribute: Attribute, ids: Ints) -> Ints:

@@ -40,7 +40,7 @@ def facts(corpus: Corpus) -> list[tuple[str, str]]:
         ("tokens", f"{corpus.tokens:,}"),
         ("sentences", f"{sentences:,}"),
         ("formats", tallied(index.manifest["formats"])),
-        ("encodings", tallied(index.manifest["encodings"])),
+        ("encodings", tallied(index.manifest["encodings"]) or "none"),
         ("tokenizer", index.options.tokenizer),
         ("language", index.options.language or "not set"),
         ("attributes", ", ".join(corpus.attribute_names)),
@@ -62,15 +62,19 @@ def facts(corpus: Corpus) -> list[tuple[str, str]]:
 
 
 def reading_summary(corpus: Corpus) -> list[str]:
-    """The facts that matter just after indexing."""
+    """The facts that matter just after indexing: how the files were read, and then what was left out."""
     manifest, notes = corpus.index.manifest, corpus.index.notes
-    lines = [f"Read {tallied(manifest['formats'])} in {tallied(manifest['encodings'])}."]
-    if corpus.attribute_names[1:]:
-        lines.append(f"Attributes: {', '.join(corpus.attribute_names)}.")
-    if manifest["fields"]:
-        lines.append(f"Fields: {', '.join(manifest['fields'])}.")
+    found = {
+        "Formats": tallied(manifest["formats"]),
+        "Encodings": tallied(manifest["encodings"]),
+        "Attributes": ", ".join(corpus.attribute_names),
+        "Fields": ", ".join(manifest["fields"]),
+    }
+    lines = [" ".join(f"{name}: {value}." for name, value in found.items() if value)]
     lines += [f"Skipped {name}: {reason}." for name, reason in notes[:_MOST_VALUES]]
-    return lines + [f"`firth info` lists all {len(notes):,} that were skipped."] * (len(notes) > _MOST_VALUES)
+    if len(notes) > _MOST_VALUES:
+        lines.append(f"`firth info` lists all {len(notes):,} that were skipped.")
+    return lines
 
 
 def facts_table(corpus: Corpus) -> ArrayTable:

@@ -12,14 +12,14 @@ from firth.engine.index.attributes import Attribute
 from firth.engine.lines import LineOptions, Lines
 from firth.engine.options import as_text
 from firth.engine.query import selection
+from firth.engine.query.cql import to_cql
 from firth.engine.query.evaluate import evaluate, in_text_order
 from firth.engine.query.matches import Spans, SuffixRanges
 from firth.engine.query.ordering import ALPHABETICAL, Key, Ordering, parse_keys
 from firth.engine.query.parse import parse_query
-from firth.engine.query.patterns import escape
 from firth.engine.query.positions import parse_window
-from firth.engine.query.steps import Near, Sample, Sort, Step, Unique, parse_step
-from firth.engine.query.tree import Query, SearchOptions, Test
+from firth.engine.query.steps import UNITS, Inside, Near, Sample, Sort, Step, Unique, parse_step
+from firth.engine.query.tree import Query, SearchOptions, Test, Value
 from firth.engine.stats.collocates import CollocateOptions, collocates
 from firth.engine.table import ArrayTable, Row, Table
 
@@ -72,6 +72,11 @@ class Hits:
     def trail(self) -> list[str]:
         return [self.query.text, *map(str, self.steps)]
 
+    @property
+    def cql(self) -> str:
+        """The query in CQL."""
+        return self.query.text if self.query.syntax == "cql" else to_cql(self.query)
+
     @cached_property
     def spans(self) -> Spans:
         """The matches in text order."""
@@ -79,9 +84,12 @@ class Hits:
 
     def limits(self) -> tuple[Ints, Ints]:
         """For each of `spans`, where a window around it must start and stop."""
-        if not self.query.within_sentence:
-            return self.corpus.limits(self.spans.starts)
-        return self.corpus.sentence_limits(self.spans.starts)
+        return self.sentences() if self.query.within_sentence else self.corpus.limits(self.spans.starts)
+
+    def sentences(self) -> tuple[Ints, Ints]:
+        """For each of `spans`, where its first sentence starts and its last one stops."""
+        limits = self.corpus.sentence_limits
+        return limits(self.spans.starts)[0], limits(self.spans.ends - 1)[1]
 
     def attribute(self, name: str = "word") -> Attribute:
         return self.corpus.attribute(name, self.options.case)
@@ -123,6 +131,10 @@ class Hits:
             case Near():
                 others = in_text_order(evaluate(self.parse_filter(step.query), self.corpus))
                 matches = selection.near(matches, others, step, self.limits())
+            case Inside():
+                others = in_text_order(evaluate(self.parse_filter(step.query), self.corpus))
+                limits = (matches.starts, matches.ends) if step.unit == "node" else self.sentences()
+                matches = selection.inside(matches, others, limits, step.absent)
             case Sample():
                 matches = selection.sample(matches, step, self.corpus)
             case Unique():
@@ -135,16 +147,19 @@ class Hits:
         return Hits(self.corpus, self.query, self.options, matches, (*steps, *sorts[-1:]))
 
     def parse_filter(self, text: str) -> Query:
-        exact = re.fullmatch(r"(\w+)=(.+)", text, re.DOTALL)
-        if exact and exact[1] in self.corpus.attribute_names:
-            ignore_case = self.attribute(exact[1]) is self.corpus.index.words
-            return Query(text, Test(exact[1], escape(exact[2]), ignore_case))
+        exact = re.fullmatch(r"([\w/]+)=(.*)", text, re.DOTALL)
+        if exact and exact[1] in (*self.corpus.attribute_names, "word/tag"):
+            return Query(text, Value(exact[1], exact[2], self.options.case))
         return parse_query(text, self.corpus, self.options)
 
     def filter_for(self, attribute: str, value: str) -> str:
         """A filter's query for exactly this counted value, however the tokeniser would cut it."""
-        is_plain = attribute == "word" and value.isascii() and value.isalpha()
-        return value if is_plain and not self.options.ignore_accents else f"{attribute}={value}"
+        is_plain = (
+            attribute == "word" and value.isascii() and value.isalpha() and not self.options.ignore_accents
+        )
+        if is_plain and isinstance(parse_query(value, self.corpus, self.options).node, Test):
+            return value
+        return f"{self.attribute(attribute).name}={value}"
 
     def sort(self, keys: str) -> "Hits":
         """Order by positions such as `L1,L2`, by `node`, by `doc` or by a metadata field."""
@@ -157,6 +172,12 @@ class Hits:
         except ValueError as error:
             raise UsageError(f"window {window}: {error}") from None
         return self.then(Near(query, offsets[0], offsets[-1], absent))
+
+    def narrow(self, query: str, unit: str = "sentence", absent: bool = False) -> "Hits":
+        """The lines that have another query in their sentence, or in their node."""
+        if unit not in UNITS:
+            raise UsageError(f"a query is narrowed within the {' or the '.join(UNITS)}, not '{unit}'")
+        return self.then(Inside(query, unit, absent))
 
     def sample(self, size: int, seed: int = 0) -> "Hits":
         """A random sample. A larger one with the same seed includes it."""

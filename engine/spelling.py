@@ -91,3 +91,23 @@ def dictionary_key(text: str, language: str | None) -> str:
 
 def is_punctuation(word: str) -> bool:
     return not (word[:1].isalnum() or any(map(str.isalnum, word)))
+
+
+def spelled(written: str, word: str) -> str:
+    """A token as one string: as written, and then END and its word if that is not the standard spelling."""
+    return written if written and standard(written) == word else written + END + word
+
+
+def unspelled(spellings: Sequence[str]) -> tuple[list[str], list[str]]:
+    """The written form and the word of each."""
+    written = list(spellings)
+    irregular = {n: spelling.split(END) for n, spelling in enumerate(spellings) if END in spelling}
+    for n, (form, _) in irregular.items():
+        written[n] = form
+    words = written.copy()
+    unusual = [n for n, form in enumerate(written) if not form.isascii()]
+    for n, word in zip(unusual, in_bulk(standard, [written[n] for n in unusual]), strict=True):
+        words[n] = word or written[n]
+    for n, (_, word) in irregular.items():
+        words[n] = word
+    return written, words

@@ -3,6 +3,7 @@
 import operator
 import re
 from fnmatch import fnmatchcase
+from functools import reduce
 
 import numpy as np
 
@@ -56,12 +57,14 @@ def _matching(field: Field, wanted: str) -> Flags:
     if exact.any():
         return np.asarray(exact)
     values = [_folded(value) for value in field.values]
-    exact = np.array([value == _folded(wanted) for value in values]) | (field.numbers() == as_number(wanted))
-    if exact.any():
-        return np.asarray(exact)
+    loose: Flags = np.array([value == _folded(wanted) for value in values]) | (
+        field.numbers() == as_number(wanted)
+    )
+    if loose.any():
+        return loose
     for separator in "|,":
         if separator in wanted:
-            return np.any([_matching(field, part.strip()) for part in wanted.split(separator)], axis=0)
+            return reduce(np.logical_or, (_matching(field, part.strip()) for part in wanted.split(separator)))
     if span := re.fullmatch(r"(-?\d[^.]*(?:\.\d+)?)\s*\.\.\s*(-?\d.*)|(\d+)\s*[-–]\s*(\d+)", wanted):
         is_dashed = span[3] is not None
         if not is_dashed or not np.isnan(field.numbers()).all():

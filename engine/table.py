@@ -66,11 +66,17 @@ class Origin:
             "documents": corpus.documents,
         }
         if hits is not None:
-            meta |= {"query": hits.query.text, "syntax": hits.query.syntax, "hits": len(hits)}
+            meta |= {
+                "query": hits.query.text,
+                "syntax": hits.query.syntax,
+                "cql": hits.cql,
+                "hits": len(hits),
+            }
             meta |= {"per_million": hits.per_million, "texts": hits.texts, "marked": hits.marked}
             meta |= {"steps": hits.trail[1:], **hits.options.settings()}
         meta |= {"where": list(corpus.conditions), **corpus.index.options.settings()}
-        meta |= {"encodings": corpus.index.manifest["encodings"], **self.options.settings()}
+        meta |= {fact: corpus.index.manifest[fact] for fact in ("formats", "encodings")}
+        meta |= self.options.settings()
         return meta | {"command": self.command_line()}
 
 

@@ -7,7 +7,8 @@ from typing import Any
 from textual import events
 from textual.app import App, ComposeResult
 
-from firth.engine import Corpus, FirthError, Hits, QueryError, open_corpus
+from firth.engine import Corpus, FirthError, Hits, QueryError, home, open_corpus
+from firth.engine.description import reading_summary
 from firth.engine.errors import explain
 from firth.engine.options import Options
 from firth.engine.query.tree import SearchOptions
@@ -82,8 +83,8 @@ class Browser(App[None], inherit_bindings=False):
         )
 
     def on_mount(self) -> None:
-        memory.remember_corpus(self.place.corpus)
         self._arrive()
+        self._tell_how_read()
         if self.place.hits is None:
             self.begin_typing()
 
@@ -94,6 +95,7 @@ class Browser(App[None], inherit_bindings=False):
         self.redraw()
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
+        self._message = []
         if self.screen is self.screen_stack[0] and self.rows.region.contains_point(event.screen_offset):
             self._stop_typing()
 
@@ -204,15 +206,21 @@ class Browser(App[None], inherit_bindings=False):
 
     # Typing
 
-    def begin_typing(self) -> None:
+    def begin_typing(self, within: Hits | None = None) -> None:
         self.screen_stack[0].set_focus(self.query_bar.entry)
-        self.query_bar.begin()
+        self.query_bar.begin(within)
         self._is_draft = False
         self.redraw()
+
+    def edit_query(self, text: str) -> None:
+        self.begin_typing()
+        self.query_bar.entry.put(text)
+        self._search(text)
 
     def _stop_typing(self) -> None:
         if self.is_typing:
             self.screen_stack[0].set_focus(None)
+            self.query_bar.within = None
             self._show_query()
             self.redraw()
 
@@ -225,9 +233,9 @@ class Browser(App[None], inherit_bindings=False):
         if key in ("enter", "escape"):
             await self.jobs.catch_up()
             if key == "escape":
-                self._message = []
                 self.jobs.cancel()
-            if not self._message:
+            if key == "escape" or not any(style == "error" for _, style in self._message):
+                self._message = []
                 if key == "enter" and before.strip():
                     memory.remember_query(before)
                 self._stop_typing()
@@ -241,10 +249,13 @@ class Browser(App[None], inherit_bindings=False):
             self._search(bar.entry.value)
 
     def _search(self, text: str) -> None:
-        corpus, options = self.place.corpus, self.search_options
+        corpus, options, within = self.place.corpus, self.search_options, self.query_bar.within
 
         def search() -> tuple[Place, list[tuple[str, int]]]:
-            hits = corpus.search(text, **options.settings()) if text.strip() else None
+            if not text.strip():
+                hits = within
+            else:
+                hits = corpus.search(text, **options.settings()) if within is None else within.narrow(text)
             return self._place_of(corpus, hits), completions_of(text, corpus, options.case)
 
         def show(found: tuple[Place, list[tuple[str, int]]]) -> None:
@@ -270,10 +281,14 @@ class Browser(App[None], inherit_bindings=False):
     def _enter(self, place: Place, replacing: bool = False) -> None:
         if replacing and (left := self.places.pop()).hits is place.hits:
             place.texts, place.others = left.texts, {**left.others, type(left.pane): left.pane}
-        if not self.places or place.corpus.index is not self.place.corpus.index:
-            memory.remember_corpus(place.corpus)
         self.places = [*self.places[-_MOST_PLACES:], place]
         self._arrive()
+
+    def _tell_how_read(self) -> None:
+        corpus = self.place.corpus
+        memory.remember_corpus(corpus)
+        if corpus.index.is_new and corpus.source not in home.SAMPLES:
+            self.say(" ".join(reading_summary(corpus)[:3]), "")
 
     def _arrive(self) -> None:
         place, pane = self.place, self.place.pane
@@ -355,4 +370,10 @@ class Browser(App[None], inherit_bindings=False):
             except FirthError:  # The query or the pane needs an attribute that this corpus lacks.
                 return Place(corpus, None, Welcome())
 
-        self._go(remake)
+        def show(place: Place) -> None:
+            is_another = place.corpus.index is not self.place.corpus.index
+            self._enter(place)
+            if is_another:
+                self._tell_how_read()
+
+        self.jobs.start(remake, show, self.fail)

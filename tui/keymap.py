@@ -25,6 +25,10 @@ def line_actions(browser: "Browser") -> list[Action]:
             partial(prompts.filter_form, browser, hits),
             "f filter",
         ),
+        Action(
+            "n", "Narrow: search again within these lines' sentences", partial(browser.begin_typing, hits)
+        ),
+        Action("Q", "Show the query as CQL, to edit", partial(browser.edit_query, hits.cql)),
         Action("r", "Draw a random sample", partial(prompts.sample_form, browser, hits), "r sample"),
         Action("u", "Hide duplicate lines", partial(browser.narrow, hits.unique)),
         Action("e", "Export the table", partial(prompts.export_form, browser, pane), "e export"),

@@ -60,6 +60,14 @@ def padded(text: str, width: int, right: bool = False) -> str:
     return " " * room + text if right else text + " " * room
 
 
+def abridged(name: str, width: int) -> str:
+    """As `padded`, but a name that ends in a number keeps it: that is what tells it from its neighbours."""
+    number = re.search(r"\d{1,5}$", name)
+    if number and cell_len(name) > width > len(number[0]) + 2:
+        return padded(name, width - len(number[0])) + number[0]
+    return padded(name, width)
+
+
 def spread(left: Line, right: Line, width: int) -> Line:
     """One part at each end of a line. The left gives way."""
     return [*fit(left, width - width_of(right)), *right]

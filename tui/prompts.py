@@ -9,7 +9,7 @@ from firth.engine import Hits, UsageError
 from firth.engine.export import FORMATS, export, format_of
 from firth.engine.options import Option, as_text, whole_number
 from firth.engine.query.positions import parse_window
-from firth.engine.query.steps import Near, parse_reach
+from firth.engine.query.steps import UNITS, Inside, Near, parse_reach
 from firth.tui.layout import counted
 from firth.tui.panes.pane import Analysis
 from firth.tui.widgets.dialogs import Field, Form
@@ -18,24 +18,29 @@ if TYPE_CHECKING:
     from firth.tui.app import Browser
 
 
+def _reach(text: str) -> tuple[int, int]:
+    if reach := parse_reach(re.sub(r"\s*(?:\.\.|[-–]|\s)\s*", "..", text)):
+        return reach
+    try:
+        offsets = parse_window(text).offsets
+    except ValueError:
+        raise UsageError("where: expected a position such as R1, L5..R5, node or sentence") from None
+    return offsets[0], offsets[-1]
+
+
 def filter_form(browser: "Browser", hits: Hits) -> Form:
     def submit(values: dict[str, str]) -> None:
-        reach = parse_reach(re.sub(r"\s*(?:\.\.|[-–]|\s)\s*", "..", values["where"]))
-        if not reach:
-            try:
-                offsets = parse_window(values["where"]).offsets
-            except ValueError:
-                raise UsageError("where: expected a position such as R1, or a span such as L5..R5") from None
-            reach = offsets[0], offsets[-1]
-        hits.parse_filter(values["word"])
-        browser.narrow(
-            partial(hits.then, Near(values["word"], *reach, absent=values["keep"] == "without it"))
-        )
+        query, where, absent = values["word"], values["where"], values["keep"] == "without it"
+        step = Inside(query, where, absent) if where in UNITS else Near(query, *_reach(where), absent)
+        hits.parse_filter(query)
+        browser.narrow(partial(hits.then, step))
 
     fields = [
         Field("word", "", "A word, a phrase or any other query."),
         Field(
-            "where", "L5..R5", "L1 is just before the node and R1 just after it; L5..R5 is five either side."
+            "where",
+            "L5..R5",
+            "L1 is just before the node, R1 just after, L5..R5 five either side; or node, or sentence.",
         ),
         Field(
             "keep", "with it", "Keep the lines that have it there, or the others.", ["with it", "without it"]

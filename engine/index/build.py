@@ -11,71 +11,33 @@ from typing import Any
 
 import numpy as np
 
-from firth.engine.arrays import Ints, distinct, narrowest, offsets_of
+from firth.engine.arrays import Ints, narrowest, offsets_of
 from firth.engine.errors import InputError
 from firth.engine.index import storage
-from firth.engine.index.parts import Entry, Numbering, Part, read_parts, split_spellings
+from firth.engine.index.collection import Collection
+from firth.engine.index.parts import read_parts
 from firth.engine.index.strings import Strings
 from firth.engine.index.suffixes import lcp_arrays, suffix_array
 from firth.engine.index.vocabulary import Vocabulary
 from firth.engine.index.workers import in_processes
+from firth.engine.numbering import Coded
+from firth.engine.readers.document import Entry, Note
 from firth.engine.readers.metadata import apply_metadata_file
 from firth.engine.readers.options import ReadingOptions
-from firth.engine.readers.sources import Note, Source, Sources
-from firth.engine.spelling import dictionary_key
+from firth.engine.readers.sources import Source, Sources
+from firth.engine.spelling import dictionary_key, unspelled
 from firth.engine.work import CORES, Task, on_all_cores, report
 
-MOST_POSITIONS = 2**31 - 1
-BATCH_BYTES = 60_000_000  # Larger batches tokenise fewer chunks twice, and take more memory.
+BATCH_BYTES = 45_000_000  # Larger batches tokenise fewer chunks twice, and take more memory.
 _FILE_COST = 10_000  # Opening and decoding a file takes as long as this many bytes.
 _SORTED_A_SECOND = 10_000_000  # only to keep the progress bar moving
-
-
-class _Collection:
-    """Parts, with one numbering of spellings and gaps."""
-
-    def __init__(self) -> None:
-        self.entries: list[Entry] = []
-        self.spellings = Numbering([""])
-        self.gaps: Numbering[str] = Numbering()
-        self.size = 0
-        self._forms: list[Ints] = []
-        self._streams: list[Ints] = []
-        self.sentence_starts: list[Ints] = []
-
-    def add(self, part: Part) -> None:
-        spellings = self.spellings.add(part.spellings).astype(np.int64)[part.form_spellings]
-        self._forms.append(spellings << 32 | self.gaps.add(part.gaps)[part.form_gaps])
-        self._streams.append(part.stream)
-        self.sentence_starts.append(part.sentence_starts + self.size)
-        self.entries += part.entries
-        self.size += len(part.stream)
-        if self.size >= MOST_POSITIONS:
-            raise InputError(f"a corpus holds at most {MOST_POSITIONS:,} tokens; split the texts in two")
-
-    def forms(self) -> tuple[Ints, Ints, Ints, Ints]:
-        """The stream, closed by a boundary, and each form's spelling, gap and count."""
-        forms = distinct(np.concatenate(self._forms))
-        stream = np.zeros(self.size + 1, np.int32)
-        counts = np.zeros(len(forms), np.int64)
-        counts[0] = 1  # Boundaries' forms come first.
-        stop = self.size
-        while self._streams:
-            part, ids = self._streams.pop(), forms.searchsorted(self._forms.pop()).astype(np.int32)
-            ids.take(part, out=stream[stop - len(part) : stop], mode="clip")
-            np.add.at(counts, ids, np.bincount(part, minlength=len(ids)))
-            stop -= len(part)
-        return stream, forms >> 32, forms & 0xFFFFFFFF, counts
 
 
 def build(sources: Sources, options: ReadingOptions, folder: Path, facts: dict[str, Any]) -> None:
     """Index the files into a folder whose lock is held. `facts` go into the manifest."""
     collection, notes = _read(sources, options)
-    metadata = [entry.metadata for entry in collection.entries]
-    for source in sorted(sources.metadata_files, key=lambda source: source.name.count("/")):
-        notes += apply_metadata_file(source, [entry.name for entry in collection.entries], metadata)
     with storage.writing(folder) as writer:
-        fields = list(dict.fromkeys(field for fields in metadata for field in fields if field != "doc"))
+        fields = list(dict.fromkeys(field for entry in collection.entries for field in entry.metadata))
         writer.add(_document_arrays(collection.entries, fields, notes, options.language))
         _write_text(collection, options.language, writer)
         writer.publish(
@@ -86,8 +48,10 @@ def build(sources: Sources, options: ReadingOptions, folder: Path, facts: dict[s
                 "tokens": collection.size - len(collection.entries),
                 "documents": len(collection.entries),
                 "fields": fields,
+                "tokenised": collection.came_as_tokens,
+                "attributes": list(collection.values),
                 "formats": Counter(entry.format for entry in collection.entries),
-                "encodings": Counter(entry.encoding for entry in collection.entries),
+                "encodings": Counter(entry.encoding for entry in collection.entries if entry.encoding),
             }
         )
     report("Done", 1)
@@ -108,21 +72,32 @@ def _batches(files: Sequence[Source]) -> Iterator[list[Source]]:
         yield batch
 
 
-def _read(sources: Sources, options: ReadingOptions) -> tuple[_Collection, list[Note]]:
+def _read(sources: Sources, options: ReadingOptions) -> tuple[Collection, list[Note]]:
     report("Reading", 0)
     files = sorted(sources.files, key=lambda file: (dictionary_key(file.name, options.language), file.name))
     batches = list(_batches(files))
-    collection, notes = _Collection(), list(sources.skipped)
+    collection, notes = Collection(), list(sources.skipped)
+    metadata_files = []
     with closing(in_processes(partial(read_parts, options=options), batches)) as results:
-        for done, (parts, skipped) in zip(accumulate(map(len, batches)), results, strict=True):
-            for part in parts:
+        for done, harvest in zip(accumulate(map(len, batches)), results, strict=True):
+            for part in harvest.parts:
                 collection.add(part)
-            notes += skipped
+            notes += harvest.notes
+            metadata_files += harvest.metadata_files
             report("Reading", 0.45 * done / len(files))
     if collection.size == len(collection.entries):
         skips = "; ".join(f"{name}: {reason}" for name, reason in notes[-3:])
         cause = skips or ("no tokens were found" if files else "it has no files")
         raise InputError(f"no text to index in {', '.join(sources.paths)} ({cause})")
+    names, metadata = (
+        [entry.name for entry in collection.entries],
+        [entry.metadata for entry in collection.entries],
+    )
+    for file in sorted(metadata_files, key=lambda file: file.name.count("/")):
+        notes += apply_metadata_file(file, names, metadata)
+    for fields in metadata:
+        if "doc" in fields:  # which is always the document's name
+            fields["doc_field"] = fields.pop("doc")
     return collection, notes
 
 
@@ -138,17 +113,16 @@ def _document_arrays(
     columns["documents.formats"] = [entry.format for entry in entries]
     columns["documents.encodings"] = [entry.encoding for entry in entries]
     for name, values in columns.items():
-        numbering: Numbering[str] = Numbering()
-        numbers = numbering.add(values)
-        vocabulary = Vocabulary(numbering.values(), language)
-        arrays |= {**vocabulary.lexicon.arrays(name), f"{name}.ids": narrowest(vocabulary.ids[numbers])}
+        coded = Coded.of(values)
+        vocabulary = Vocabulary(coded.values, language)
+        arrays |= {**vocabulary.lexicon.arrays(name), f"{name}.ids": narrowest(vocabulary.ids[coded.ids])}
     return arrays
 
 
-def _write_text(collection: _Collection, language: str | None, writer: storage.Writer) -> None:
+def _write_text(collection: Collection, language: str | None, writer: storage.Writer) -> None:
     report("Numbering the words", 0.45)
     merging = Task(collection.forms)
-    written, cased = split_spellings(collection.spellings.values())
+    written, cased = unspelled(collection.spellings.values())
     vocabulary = Vocabulary(cased[1:], language)
     lexicon, cased_lexicon = vocabulary.lower_lexicon, vocabulary.lexicon
     cased_words = np.empty(len(cased_lexicon), np.int32)
@@ -188,6 +162,9 @@ def _write_text(collection: _Collection, language: str | None, writer: storage.W
         }
     )
     del written, cased
+    for name in collection.values:
+        show_progress()
+        writer.add(collection.layer(name, boundaries, language).arrays())
     suffixes = sorting.result(show_progress)
     report("Measuring repeats", 0.9)
     saving = Task(partial(writer.add, {"suffixes": suffixes}))

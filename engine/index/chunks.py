@@ -11,12 +11,13 @@ import numpy as np
 import regex
 
 from firth.engine.arrays import Bytes, Ints
-from firth.engine.index.interning import PADDING, intern
-from firth.engine.index.kernel import kernel
+from firth.engine.interning import PADDING, intern
+from firth.engine.kernel import kernel
 from firth.engine.readers.tokenizers import LETTER, LONERS, UNSPACED, VISIBLE
 
 # What a character can do. A chunk starts where its rule and the last character's add up to 2.
 _STARTS_TOKEN, _STARTS_CHUNK, _ENDS_TOKEN = 1, 2, 4
+_STRETCH = 1 << 20
 _RULES = {
     "words": [(VISIBLE, _STARTS_TOKEN), (UNSPACED, _STARTS_CHUNK), (LONERS, _STARTS_CHUNK | _ENDS_TOKEN)],
     "letters": [(LETTER, _STARTS_TOKEN), (UNSPACED, _STARTS_CHUNK), (LONERS, _ENDS_TOKEN)],
@@ -35,10 +36,18 @@ class Chunks(NamedTuple):
     sequence: Ints  # the text, as numbers of distinct chunks
 
 
-def find_chunks(text: bytes, tokenizer: str) -> Chunks:
-    data = np.frombuffer(text + PADDING, np.uint8)
-    edges = np.empty(len(data) + 1, np.int64)  # Only the part that is written to takes up memory.
-    edges = edges[: _find_edges(data[: len(text)], _rule_table(tokenizer), edges)]
+def find_chunks(text: bytearray, tokenizer: str) -> Chunks:
+    size = len(text)
+    text += PADDING
+    data = np.frombuffer(text, np.uint8)
+    table, found = _rule_table(tokenizer), []
+    room = np.empty(_STRETCH, np.int64)
+    for start in range(0, size, _STRETCH):
+        # A few bytes are read again, to learn whether a token has just ended.
+        count = _find_edges(data, max(start - 4, 0), start, min(start + _STRETCH, size), table, room)
+        found.append(room[:count].copy())
+    edges = np.concatenate([*found, [size]])
+    del found
     chunks = intern(data, edges[:-1], edges[1:])
     starts, stops = edges[chunks.firsts], edges[chunks.firsts + 1]
     middles = stops.copy()
@@ -60,11 +69,11 @@ def _rule_table(tokenizer: str) -> Bytes:
 
 
 @kernel
-def _find_edges(data: Bytes, table: Bytes, edges: Ints) -> int:
+def _find_edges(data: Bytes, first: int, start: int, stop: int, table: Bytes, edges: Ints) -> int:
     count = np.uint64(0)
     after_token = 0
-    for at in range(len(data)):
-        byte = data[at]
+    for at in range(first, stop):
+        byte = data[np.uint64(at)]
         if byte < 0x80:
             rule = table[byte]
         elif byte < 0xC0:
@@ -76,10 +85,9 @@ def _find_edges(data: Bytes, table: Bytes, edges: Ints) -> int:
         else:
             rule = table[(byte & 0x0F) << 12 | (data[at + 1] & 0x3F) << 6 | data[at + 2] & 0x3F]
         edges[count] = at
-        count += np.uint64(((rule & 3) + after_token) >> 1)  # no branch to mispredict at every word
+        count += np.uint64(((rule & 3) + after_token) >> 1 & (at >= start))  # with no branch to mispredict
         after_token = rule >> 2
-    edges[count] = len(data)
-    return int(count + np.uint64(1))
+    return int(count)
 
 
 @kernel

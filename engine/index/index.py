@@ -4,16 +4,19 @@ from functools import cached_property
 from pathlib import Path
 
 from firth.engine.index import storage
+from firth.engine.index.attributes import Attribute
 from firth.engine.index.documents import Documents
+from firth.engine.index.layers import Layer, paired
 from firth.engine.index.strings import Strings
 from firth.engine.index.text import Text
 from firth.engine.index.words import CasedWords, Words
+from firth.engine.readers.document import Note
 from firth.engine.readers.options import ReadingOptions
-from firth.engine.readers.sources import Note
 
 
 class Index:
     def __init__(self, folder: Path) -> None:
+        self.is_new = False  # whether this call built it
         self.manifest, self._arrays = storage.load(folder)
         try:
             self.options = ReadingOptions(**self.manifest["options"])
@@ -21,9 +24,18 @@ class Index:
             self.documents = Documents(self._arrays, self.manifest["fields"])
             self.words = Words(self._arrays, self.options.language)
             self.cased_words = CasedWords(self._arrays, self.words)
+            names = self.manifest["attributes"]
+            self.layers = {name: Layer.load(self._arrays, name, self.options.language) for name in names}
             self.sentences = self._arrays["sentences"]  # each one's first position, and then the end
         except (KeyError, TypeError, ValueError):
             raise storage.DamagedIndexError(folder) from None
+
+        self._pairs: dict[tuple[Attribute, Attribute], Layer] = {}
+
+    def pair(self, first: Attribute, second: Attribute) -> Layer:
+        if (first, second) not in self._pairs:
+            self._pairs[first, second] = paired(first, second, len(self.text))
+        return self._pairs[first, second]
 
     @cached_property
     def notes(self) -> list[Note]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from firth.engine.arrays import Ints
 from firth.engine.index.strings import Strings
-from firth.engine.spelling import dictionary_key, is_punctuation
+from firth.engine.spelling import dictionary_key
 
 
 class Lexicon:
@@ -38,7 +38,8 @@ class Lexicon:
         key = dictionary_key(text, self.language)
         last_key = key + "\U0010ffff" if as_prefix else key
         ids = range(len(self))
-        sections = [(0, self.first_word)] if is_punctuation(text) else []
+        # In a pair such as ,/PUNCT the letters do not make a word.
+        sections = [] if text[:1].isalnum() else [(0, self.first_word)]
         found = []
         for start, stop in [*sections, (self.first_word, len(self))]:
             start = bisect_left(ids, key, start, stop, key=self._key)

@@ -8,8 +8,8 @@ import numpy as np
 from pydivsufsort import divsufsort
 
 from firth.engine.arrays import Bytes, Ints, distinct, run_starts
-from firth.engine.index.kernel import kernel, prefetch
 from firth.engine.index.words import LONG_LCP
+from firth.engine.kernel import kernel, prefetch
 from firth.engine.work import CORES, on_all_cores
 
 _ISOLATED = 100  # how many words get a byte to themselves, at each level of the code

@@ -16,13 +16,15 @@ _IS_ALPHANUMERIC = np.array([bytes([byte]).isalnum() for byte in range(256)])
 class Vocabulary:
     """Values, which may repeat, as a lexicon and as one in lower case, with the id of each in both."""
 
-    def __init__(self, values: Sequence[str], language: str | None) -> None:
+    def __init__(self, values: Sequence[str], language: str | None, is_word: Flags | None = None) -> None:
         self._language = language
         self._strings = Strings.of(values)
         self._beyond_ascii = np.flatnonzero(self._strings.having(self._strings.data > 127))
         self._others = self._strings.take(self._beyond_ascii)
         self._is_word = self._strings.having(_IS_ALPHANUMERIC.take(self._strings.data))
         self._is_word[self._beyond_ascii] = [not is_punctuation(value) for value in self._others]
+        if is_word is not None:
+            self._is_word = is_word
 
         self._order = np.argsort(self._is_word, kind="stable")
         self._is_new = run_starts(self._is_word[self._order])
@@ -69,4 +71,4 @@ class Vocabulary:
 
 
 def _is_in_run(is_new: Flags) -> Flags:
-    return ~(is_new & np.append(is_new[1:], True))
+    return np.asarray(~(is_new & np.append(is_new[1:], True)))

@@ -72,9 +72,13 @@ class CasedWords(_OfForms):
         self._counts = arrays["cased.counts"]
         self._word_ids = arrays["cased.words"]
 
+    def word_ids(self, ids: Ints) -> Ints:
+        """The same words in lower case."""
+        return distinct(self._word_ids[ids]).astype(np.int64)
+
     def counts(self, ids: Ints) -> Ints:
         return self._counts[ids].astype(np.int64)
 
     def positions(self, ids: Ints) -> Ints:
-        candidates = np.sort(self._words.positions(distinct(self._word_ids[ids])))
+        candidates = np.sort(self._words.positions(self.word_ids(ids)))
         return candidates[IdSet(self, ids).contains(self.at(candidates))]

@@ -10,7 +10,7 @@ from firth.engine.arrays import NOTHING, Ints, distinct
 from firth.engine.query.matcher import Matcher, anchors
 from firth.engine.query.matches import Spans, SuffixRanges
 from firth.engine.query.plan import Plan, longest, parts_of, plan, rarity
-from firth.engine.query.predicates import Among, Every
+from firth.engine.query.predicates import Among, Every, Predicate
 from firth.engine.query.tree import Query
 from firth.engine.work import on_all_cores
 
@@ -71,6 +71,8 @@ def _in_text(planned: Plan, corpus: "Corpus", within_sentence: bool) -> Spans:
     on_all_cores(lambda anchor: anchor.prepare(), anchors(planned, corpus), worthwhile=count > 1)
 
     def match(block: tuple[int, int]) -> Spans:
+        if isinstance(planned, Predicate):
+            return Spans(starts := planned.find(*block), starts + 1)
         return Matcher(corpus, *block, within_sentence).matches(planned)
 
     found = on_all_cores(match, pairwise(_block_edges(corpus, int(count) or 1).tolist()))

@@ -78,7 +78,7 @@ class Matcher:
         starts = self._starts(plan)
         fronts = self._advance(plan, [Front(starts, starts)], 1)
         origins, ends = fronts[0] if len(fronts) == 1 else _merge(fronts)
-        front = Front(origins, ends).where(ends > origins)
+        front = Front(origins, ends).where((ends > origins) & run_starts(ends))
         # In order of their ends, a match is kept only if it starts before all that end later.
         outermost = np.ones(len(front.at), np.bool_)
         outermost[:-1] = front.origins[:-1] < np.minimum.accumulate(front.origins[:0:-1])[::-1]

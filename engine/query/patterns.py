@@ -9,6 +9,8 @@ import time
 from collections.abc import Callable
 from functools import partial
 from itertools import groupby
+from math import prod
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -18,14 +20,18 @@ from firth.engine.index.lexicon import Lexicon
 from firth.engine.spelling import END, in_bulk, lower, standard, without_accents
 from firth.engine.work import checkpoint
 
+if TYPE_CHECKING:
+    import regex
+
 _SPECIAL = frozenset(r"\.^$*+?{}[]()|")
 _ATOM = re.compile(
     r"""\\[pPNxgo]\{[^}]*\} | \\[pP]\w | \\x\w\w | \\u\w{4} | \\U\w{8} | \\\d+ | \\.
       | \[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*\] | \(\?[^:)>]*[:>]? | \{[^}]*\} | .""",
     re.VERBOSE | re.DOTALL,
 )
-_SECONDS_A_BLOCK = 1.5
+_SECONDS, _SECONDS_A_VALUE = 2.0, 5e-6
 _BLOCK = 20_000
+_MOST_COPIES = 100_000
 
 Fold = Callable[[str], str]
 
@@ -142,24 +148,56 @@ def _occurrences(data: Bytes, needle: bytes) -> Ints:
     return starts[_holds(data, starts, needle)]
 
 
-def _verified(lexicon: Lexicon, ids: Ints, pattern: str, fold: Fold | None) -> Ints:
+def _compiled(pattern: str, column: int | None = None) -> "regex.Pattern[str]":
     import regex  # Unlike re, it can give up.
 
+    # A counted repeat is compiled by copying, which nested ones would never finish.
+    if prod(int(count) or 1 for count in re.findall(r"(?<!\\)\{(\d{1,20})[,}]", pattern)) > _MOST_COPIES:
+        raise QueryError("this pattern repeats too many times; use smaller counts in {}", column)
     try:
         # Lower case has two sigmas, and a pattern cannot say which of them ends a word.
-        matches = regex.compile(pattern.replace("ς", "σ"), regex.DOTALL).fullmatch
-    except (regex.error, RecursionError, OverflowError) as error:
-        raise QueryError(f'"{pattern}" is no regular expression: {getattr(error, "msg", error)}') from None
+        return regex.compile(pattern.replace("ς", "σ"), regex.DOTALL)
+    except (regex.error, RecursionError, OverflowError, ValueError) as error:
+        column = column and column + (getattr(error, "pos", None) or 0)
+        raise QueryError(f"not a regular expression: {getattr(error, 'msg', error)}", column) from None
+
+
+def check_pattern(pattern: str, column: int) -> None:
+    if not re.fullmatch(r"(?:[\w,:'|-]|\.[*+?]?|\\\W)*", pattern):  # The usual ones need no compiling.
+        _compiled(pattern, column)
+
+
+def _verified(lexicon: Lexicon, ids: Ints, pattern: str, fold: Fold | None) -> Ints:
+    matches = _compiled(pattern).fullmatch
+    deadline = time.monotonic() + _SECONDS
     found: list[bool] = []
     for start in range(0, len(ids), _BLOCK):
-        checkpoint()
         values = lexicon.strings.take(ids[start : start + _BLOCK])
         values = in_bulk(fold, values) if fold else values
-        deadline = time.monotonic() + _SECONDS_A_BLOCK
-        try:
-            for value in values:
-                left = max(deadline - time.monotonic(), 0)
-                found.append(matches(value.replace("ς", "σ"), timeout=left) is not None)
-        except TimeoutError:
-            raise QueryError(f'"{pattern}" takes too long to match; avoid a repeat inside a repeat') from None
+        deadline += _SECONDS_A_VALUE * len(values)
+        for value in values:
+            value = value.replace("ς", "σ")
+            try:
+                # Holding the GIL is quicker, but only a moment of it may keep the screen waiting.
+                found.append(matches(value, timeout=0.005, concurrent=False) is not None)
+            except TimeoutError:
+                found.append(_slow_match(matches, value, deadline, pattern))
+            if not len(found) % 64:
+                _check_time(deadline, pattern)
     return ids[np.array(found, np.bool_)]
+
+
+def _check_time(deadline: float, pattern: str) -> None:
+    checkpoint()
+    if time.monotonic() > deadline:
+        raise QueryError(f'"{pattern}" takes too long to match; avoid a repeat inside a repeat')
+
+
+def _slow_match(matches: Callable[..., object], value: str, deadline: float, pattern: str) -> bool:
+    seconds = 0.02
+    while True:
+        _check_time(deadline, pattern)
+        try:
+            return matches(value, timeout=seconds, concurrent=True) is not None
+        except TimeoutError:
+            seconds = min(2 * seconds, 0.3)

@@ -9,7 +9,7 @@ import numpy as np
 from firth.engine.arrays import NOTHING, Flags, Ints, distinct
 from firth.engine.index.attributes import Attribute, IdSet
 from firth.engine.query.patterns import matching_ids
-from firth.engine.query.tree import AllOf, AnyOf, Condition, Not, Test
+from firth.engine.query.tree import AllOf, AnyOf, Condition, Not, Test, Value
 
 if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
@@ -132,7 +132,16 @@ def bind(condition: Condition, corpus: "Corpus") -> Predicate:
             attribute = corpus.attribute(name, case=not ignore_case)
             is_lowered = attribute is corpus.index.words
             ids = matching_ids(attribute.lexicon, pattern, ignore_case, ignore_accents, is_lowered)
+            if attribute is corpus.index.cased_words:
+                # If no other capitals occur, the same tokens can come straight from the suffix array.
+                words, word_ids = corpus.index.words, corpus.index.cased_words.word_ids(ids)
+                if words.counts(word_ids).sum() == attribute.counts(ids).sum():
+                    attribute, ids = words, word_ids
             return Among(attribute, ids, len(corpus.index.text))
+        case Value(name, value, case):
+            attribute = corpus.attribute(name, case)
+            found = attribute.lexicon.find(value)
+            return Among(attribute, NOTHING if found is None else np.array([found]), len(corpus.index.text))
         case Not(inner):
             return Every(corpus, [], [bind(inner, corpus)])
         case AnyOf(conditions):

@@ -6,11 +6,14 @@ from zlib import crc32
 import numpy as np
 
 from firth.engine.arrays import Ints, distinct, ranges
+from firth.engine.errors import UsageError
 from firth.engine.query.matches import Marks, Spans
 from firth.engine.query.steps import Near, Sample
 
 if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
+
+_MOST_MARKS = 300_000_000
 
 
 def near(spans: Spans, others: Spans, step: Near, limits: tuple[Ints, Ints]) -> Spans:
@@ -23,19 +26,33 @@ def near(spans: Spans, others: Spans, step: Near, limits: tuple[Ints, Ints]) -> 
     if step.last > 0:
         low, high = spans.ends + max(step.first, 1) - 1, np.minimum(spans.ends + step.last, stop) - 1
         sides.append((others.starts, low, high))
+    found = [(nearest.searchsorted(low), nearest.searchsorted(high, "right")) for nearest, low, high in sides]
+    return _having(spans, others, found, step.absent)
+
+
+def inside(spans: Spans, others: Spans, limits: tuple[Ints, Ints], absent: bool) -> Spans:
+    """The spans that have one of `others` wholly within their limits, marked."""
+    found = others.starts.searchsorted(limits[0]), others.ends.searchsorted(limits[1], "right")
+    return _having(spans, others, [found], absent)
+
+
+def _having(spans: Spans, others: Spans, found: list[tuple[Ints, Ints]], absent: bool) -> Spans:
+    """`found` has, for each span, ranges of the rows of `others`."""
+    has_one = np.any([stop > first for first, stop in found], axis=0)
+    kept = np.flatnonzero(has_one != absent)
+    if absent:
+        return spans.take(kept)
     pairs = []
-    for nearest, low, high in sides:
-        begin = nearest.searchsorted(low)
-        end = np.maximum(nearest.searchsorted(high, "right"), begin)
-        pairs.append(np.arange(len(spans)).repeat(end - begin) << 32 | ranges(begin, end))
+    for first, stop in found:
+        first, stop = first[kept], np.maximum(first[kept], stop[kept])
+        if (stop - first).sum() > _MOST_MARKS:
+            raise UsageError("this filter would mark too many words; make it or the query narrower")
+        pairs.append(np.arange(len(kept)).repeat(stop - first) << 32 | ranges(first, stop))
     packed = np.sort(np.concatenate(pairs))
-    rows, marked = packed >> 32, packed & 0xFFFFFFFF
-    has_one = np.zeros(len(spans), np.bool_)
-    has_one[rows] = True
-    if step.absent:
-        return spans.take(np.flatnonzero(~has_one))
-    marks = Marks(rows, others.starts[marked], others.ends[marked])
-    return Spans(spans.starts, spans.ends, marks).take(np.flatnonzero(has_one))
+    marked = packed & 0xFFFFFFFF
+    return Spans(
+        spans.starts[kept], spans.ends[kept], Marks(packed >> 32, others.starts[marked], others.ends[marked])
+    )
 
 
 def _scramble(values: Ints) -> Ints:

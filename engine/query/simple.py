@@ -1,12 +1,25 @@
-"""Simple queries: `strong tea`, `strong*`, `wom?n`, `strong|powerful`, `bank & river`."""
+"""Simple queries: `strong tea`, `strong*|powerful`, `{take}`, `table_V*`, `bank & river`."""
 
 import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from firth.engine.errors import QueryError
-from firth.engine.query.patterns import escape
-from firth.engine.query.tree import ANY_TOKEN, Node, Query, SearchOptions, Test, choice, series
+from firth.engine.query.patterns import escape, matching_ids
+from firth.engine.query.tree import (
+    ANY_TOKEN,
+    AllOf,
+    Choice,
+    Node,
+    Query,
+    Repeat,
+    SearchOptions,
+    Series,
+    Test,
+    choice,
+    series,
+)
+from firth.engine.readers.options import MULTIWORD, MULTIWORD_REST
 from firth.engine.readers.tokenizers import tokenizer
 
 if TYPE_CHECKING:
@@ -14,12 +27,6 @@ if TYPE_CHECKING:
 
 _WORD = re.compile(r"(?:\\.|\S)+", re.DOTALL)
 _QUOTED = re.compile(r'\s*["“„]([^"“”]*[^"“”\s][^"“”]*)["”“]\s*')
-_SPECIAL = re.compile(r"""[\\*?|{}&_"“”\s\[\]]""")
-
-
-def escape_word(word: str) -> str:
-    """A query for just this text."""
-    return _SPECIAL.sub(lambda special: "\\" + special[0], word)
 
 
 def parse_simple(text: str, corpus: "Corpus", options: SearchOptions) -> Query:
@@ -73,7 +80,34 @@ class _Parser:
         return choice(alternatives)
 
     def _alternative(self, text: str, offset: int) -> Node:
-        return self.tokens(self._unescape(text, offset))
+        """A word or {lemma}, with perhaps a _TAG after it."""
+        *_, (tag_text, tag_start) = _split(text, "_")
+        tag = self._tag(tag_text, offset + tag_start, is_alone=tag_start == 1) if tag_start else None
+        word = text[: tag_start - 1] if tag else text
+        if lemma := re.fullmatch(r"\{((?:\\.|[^\\{}])+)\}", word):
+            self._need("lemma", offset)
+            node = self._test(self._unescape(lemma[1], offset + 1), "lemma")
+        elif re.match(r"\{\w", word):
+            raise QueryError(r"expected } after the lemma; \{ is the brace itself", offset + len(word) + 1)
+        else:
+            node = self.tokens(self._unescape(word, offset)) if word else ANY_TOKEN
+        return _tagged(node, tag) if tag else node
+
+    def _need(self, attribute: str, offset: int) -> None:
+        if attribute not in (names := self._corpus.attribute_names):
+            raise QueryError(f"this corpus has no {attribute}s; it has {', '.join(names)}", offset + 1)
+
+    def _tag(self, text: str, offset: int, is_alone: bool) -> Test | None:
+        """The test for a tag, if there is one that it matches. Capitals match tags in any case."""
+        if is_alone and re.fullmatch(r"[A-Z][A-Z$*?]*", text):
+            self._need("tag", offset)
+        if not text or "tag" not in self._corpus.attribute_names:
+            return None
+        pattern, lexicon = self._pattern(self._unescape(text, offset)), self._corpus.attribute("tag").lexicon
+        for ignore_case in (False, True)[: 1 + (is_alone or text.isupper())]:
+            if len(matching_ids(lexicon, pattern, ignore_case, ignore_accents=False)):
+                return Test("tag", pattern, ignore_case)
+        return None
 
     def _unescape(self, text: str, offset: int) -> str:
         def replace(found: re.Match[str]) -> str:
@@ -87,13 +121,42 @@ class _Parser:
         """The text as one token, or cut as the corpus was."""
         reading = self._corpus.index.options
         name = "words" if reading.tokenizer == "spaces" else reading.tokenizer
-        cut = tokenizer(name, reading.language).words(text)
-        readings = [[text], cut] if cut and cut != [text] else [[text]]
-        return choice([series([self._test(word) for word in words]) for words in readings])
+        is_tokenised = name != reading.tokenizer or self._corpus.index.manifest["tokenised"]
+        tokens = tokenizer(name, reading.language).tokens(text)
+        cuts = [(text,), tuple(token.word for token in tokens)]
+        if is_tokenised:  # Other tokenisers leave `ca n't`, and cut at hyphens.
+            cuts += [
+                tuple(re.findall(r"(?i).+?(?=n['’]t$)|.+", text)),
+                tuple(filter(None, re.split("(-)", text))),
+            ]
+        readings = [series([self._test(word) for word in cut]) for cut in dict.fromkeys(cuts) if cut]
+        if MULTIWORD in self._corpus.attribute_names and self._pattern(text) == escape(text) != escape(
+            MULTIWORD_REST
+        ):
+            rest = Repeat(Test(MULTIWORD, escape(MULTIWORD_REST)), 1, None)
+            readings.append(series([self._test(text, MULTIWORD), rest]))
+        return choice(readings)
+
+    def _pattern(self, word: str) -> str:
+        star, one = self._wildcards.values()
+        return re.sub(f"{star}+", ".*", escape(word)).replace(one, ".")
 
     def _test(self, word: str, attribute: str = "word") -> Node:
-        star, one = self._wildcards.values()
-        pattern = re.sub(f"{star}+", ".*", escape(word)).replace(one, ".")
-        if pattern == ".*":
+        if (pattern := self._pattern(word)) == ".*":
             return ANY_TOKEN
         return Test(attribute, pattern, not self._options.case, self._options.ignore_accents)
+
+
+def _tagged(node: Node, tag: Test) -> Node:
+    """The node, with the tag on its last token."""
+    match node:
+        case Choice(alternatives):
+            return choice([_tagged(option, tag) for option in alternatives])
+        case Series(parts):
+            return series([*parts[:-1], _tagged(parts[-1], tag)])
+        case Repeat(body):
+            return node._replace(node=_tagged(body, tag))
+        case Test():
+            return AllOf((node, tag))
+        case _:
+            return tag

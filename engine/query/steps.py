@@ -22,6 +22,17 @@ class Near(NamedTuple):
         return f"{'not ' * self.absent}{reach} {self.query}"
 
 
+class Inside(NamedTuple):
+    """Keep the lines with a match of `query` in their node or their sentence, or those without one."""
+
+    query: str
+    unit: str
+    absent: bool = False
+
+    def __str__(self) -> str:
+        return f"{'not ' * self.absent}{self.unit} {self.query}"
+
+
 class Sample(NamedTuple):
     size: int
     seed: int
@@ -42,7 +53,9 @@ class Sort(NamedTuple):
         return f"sorted {key_names(self.keys)}"
 
 
-Step = Near | Sample | Unique | Sort
+UNITS = ("node", "sentence")
+
+Step = Near | Inside | Sample | Unique | Sort
 
 
 def parse_reach(text: str) -> tuple[int, int] | None:
@@ -59,9 +72,11 @@ def parse_step(text: str, fields: Sequence[str]) -> Step:
     if sort := re.fullmatch(r"\s*sort(?:ed)? (.+)", text):
         return Sort(parse_keys(sort[1], fields))
     near = re.fullmatch(r"\s*(not )?(\S+) (.+)", text, re.DOTALL)
+    if near and near[2] in UNITS:
+        return Inside(near[3], near[2], absent=bool(near[1]))
     if near and (reach := parse_reach(near[2])):
         return Near(near[3], *reach, absent=bool(near[1]))
     raise UsageError(
         f"'{text}' is no step; steps look like 'R1 economy', 'not L5..R5 tax*', 'sample 100 seed 7',"
-        " 'unique' and 'sorted L1,L2'"
+        " 'sentence war', 'unique' and 'sorted L1,L2'"
     )

@@ -24,6 +24,14 @@ class Test(NamedTuple):
     ignore_accents: bool = False
 
 
+class Value(NamedTuple):
+    """One token with exactly a value that a table counted."""
+
+    attribute: str
+    value: str
+    case: bool
+
+
 class Not(NamedTuple):
     condition: Condition
 
@@ -56,7 +64,7 @@ class SentenceEdge(NamedTuple):
     is_start: bool
 
 
-Condition = Test | Not | AllOf | AnyOf
+Condition = Test | Value | Not | AllOf | AnyOf
 Node = Condition | Series | Choice | Repeat | SentenceEdge
 
 ANY_TOKEN = AllOf(())

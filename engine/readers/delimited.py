@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from firth.engine.errors import InputError
@@ -18,17 +18,23 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def read_rows(text: str, name: str) -> list[Row]:
-    """The rows that hold anything, with their cells trimmed."""
+def read_rows(blocks: Iterable[str], name: str) -> Iterator[Row]:
+    """The rows that hold anything, with their cells trimmed. Blocks hold whole lines."""
     csv.field_size_limit(2**31 - 1)
-    hint = re.match(r'"?sep=(.)"?\n', text)  # Excel's
-    delimiter = hint[1] if hint else max(_DELIMITERS, key=lambda tried: _regularity(text, tried))
-    return list(_rows("\n" + text[hint.end() :] if hint else text, delimiter, name))
-
-
-def _rows(text: str, delimiter: str, name: str) -> Iterator[Row]:
-    # The blank line shows up a quotation mark that is never closed: it lands in the last cell.
-    reader = csv.reader(io.StringIO(text + "\n\0"), delimiter=delimiter, skipinitialspace=True)
+    blocks = iter(blocks)
+    first = next(blocks, "")
+    if hint := re.match(r'"?sep=(.)"?(?=\n)', first):  # Excel's
+        delimiter, first = hint[1], first[hint.end() :]
+    else:
+        delimiter = max(_DELIMITERS, key=lambda tried: _regularity(first, tried))
+        if _is_one_column(first, delimiter):
+            delimiter = "\x1f"
+    is_unquoted = delimiter in "\t\x1f" and _has_loose_quotes(first, delimiter)
+    # The extra line shows up a quotation mark that is never closed: it lands in the last cell.
+    lines = chain((line for block in chain([first], blocks) for line in io.StringIO(block)), ["\0"])
+    reader = csv.reader(
+        lines, delimiter=delimiter, quotechar=None if is_unquoted else '"', skipinitialspace=True
+    )
     line = 1
     for cells in reader:
         if cells and cells[-1].endswith("\0"):
@@ -39,6 +45,28 @@ def _rows(text: str, delimiter: str, name: str) -> Iterator[Row]:
         line = reader.line_num + 1
 
 
+def _is_one_column(text: str, delimiter: str) -> bool:
+    """Under a lone heading, commas belong to the text: no two rows need have as many."""
+    rows = [
+        cells
+        for cells in islice(csv.reader(io.StringIO(text[:1_000_000]), delimiter=delimiter), 200)
+        if cells
+    ]
+    later = [cells for cells in rows[1:] if len(cells) > 1]
+    is_prose = all(cell.startswith(" ") for cells in later for cell in cells[1:])
+    return bool(rows) and len(rows[0]) == 1 and " " not in rows[0][0] and is_prose
+
+
+def _has_loose_quotes(text: str, delimiter: str) -> bool:
+    """Much TSV is written without quoting, so that a cell may simply start with a quotation mark."""
+    try:
+        for _ in csv.reader(io.StringIO(text), delimiter=delimiter, strict=True):
+            pass
+    except csv.Error as error:
+        return "end of data" not in str(error) or len(text) < 1_000_000
+    return False
+
+
 def _regularity(text: str, delimiter: str) -> tuple[int, int]:
     """How many of the first rows this delimiter cuts into one number of cells, and that number."""
     rows = islice(csv.reader(io.StringIO(text[:1_000_000]), delimiter=delimiter, skipinitialspace=True), 200)
@@ -46,22 +74,33 @@ def _regularity(text: str, delimiter: str) -> tuple[int, int]:
     return max(((count, width) for width, count in widths.items()), default=(0, 0))
 
 
-def split_header(rows: list[Row], name: str) -> tuple[list[str], list[Row]]:
+def split_header(rows: Iterator[Row], name: str, ragged: bool = False) -> tuple[list[str], Iterator[Row]]:
     """The columns' field names and the rows below them, all of one width. Title rows are dropped."""
-    filled = [sum(map(bool, row.cells)) for row in rows[:50]]
-    usual = Counter(filled[1:] or filled).most_common(1)[0][0] if rows else 0
-    top = next((n for n, count in enumerate(filled) if count >= min(usual, 2)), 0)
-    if not rows:
-        return [], []
-    header, body = rows[top].cells, rows[top + 1 :]
-    for row in body:
-        if any(row.cells[len(header) :]):
-            raise InputError(
-                f"{name}, line {row.line}: {len(row.cells)} cells under {len(header)} headings;"
-                " put quotation marks around a cell that holds the separator"
-            )
-    padding = [""] * len(header)
-    return field_names(header), [Row(line, (cells + padding)[: len(header)]) for line, cells in body]
+    first = list(islice(rows, 50))
+    if not first:
+        return [], rows
+    filled = [sum(map(bool, row.cells)) for row in first]
+    usual = Counter(filled[1:] or filled).most_common(1)[0][0]
+    top = 0 if filled[0] > 1 else next(n for n, count in enumerate(filled) if count >= min(usual, 2))
+    header = first[top].cells
+    if ragged:  # A sheet's cells stay in their columns, so one without a heading is no slip.
+        header = header + [""] * (max(len(row.cells) for row in first) - len(header))
+    if any(
+        len(cell) > 100 or (" " in cell and re.search("[a-z][.!?]$", cell) and len(cell) > 12)
+        for cell in header
+    ):
+        header, top = [""] * len(header), top - 1  # That is text, and there are no headings.
+
+    def body() -> Iterator[Row]:
+        for line, cells in chain(first[top + 1 :], rows):
+            if any(cells[len(header) :]):
+                raise InputError(
+                    f"{name}, line {line}: {len(cells)} cells under {len(header)} headings;"
+                    " put quotation marks around a cell that holds the separator"
+                )
+            yield Row(line, cells[: len(header)] + [""] * (len(header) - len(cells)))
+
+    return field_names(header), body()
 
 
 def field_name(heading: str) -> str:

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 
 from firth.engine.options import Options, option
 
-READERS = ("text",)
+READERS = ("text", "tagged", "conllu", "vertical", "xml", "html", "table", "subtitles", "docx", "pdf")
 TOKENIZERS = ("words", "letters", "spaces", "symbols")
+
+# The attribute that has a written form of several words at its first, and a sign at the others.
+MULTIWORD, MULTIWORD_REST = "multiword", "+"
 
 _LANGUAGE_NAMES = {
     "catalan": "ca", "croatian": "hr", "czech": "cs", "danish": "da", "english": "en", "finnish": "fi",
@@ -32,6 +35,14 @@ def _language(tag: str) -> str:
     return code
 
 
+def _columns(text: str) -> str:
+    names = re.split(r"[\s,]+", text.strip().lower())
+    named = [name for name in names if name != "-"]
+    if not all(name.isidentifier() for name in named) or len(set(named)) < len(named):
+        raise ValueError("expected different names, such as word,lemma,tag; - leaves a column out")
+    return ",".join(names)
+
+
 @dataclass(frozen=True)
 class ReadingOptions(Options):
     reader: str | None = option(None, "the files' format (default: chosen for each file)", choices=READERS)
@@ -40,3 +51,10 @@ class ReadingOptions(Options):
     language: str | None = option(
         None, "the language, for casing, alphabetical order and elision", _language, metavar="CODE"
     )
+    columns: str | None = option(
+        None,
+        "the columns of vertical text, such as word,lemma,tag (default: guessed)",
+        _columns,
+        metavar="NAMES",
+    )
+    text_column: str | None = option(None, "the column of a table that holds the text", metavar="NAME")

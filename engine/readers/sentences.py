@@ -10,6 +10,7 @@ from unicodedata import category
 import numpy as np
 
 from firth.engine.arrays import Flags, Ints, distinct
+from firth.engine.numbering import Coded
 from firth.engine.readers.tokenizers import ABBREVIATIONS, TITLES
 
 (
@@ -45,6 +46,7 @@ _LISTS = {
     OPENER: "A After And As At But For He However I If In It Our She So That The Then There These They This"
     " We What When Yet You",
 }
+_BLOCK = 1 << 16
 _GAP_STOP = re.compile(rf"[{re.escape(''.join(_STOPS))}]\W*\s|[。！？｡]")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|[\u2029\f]")
 
@@ -71,7 +73,7 @@ def _traits_by_initial(initial: str) -> int:
     return _STOPS.get(initial, 0) | COMMA * (initial in tuple(",;:"))
 
 
-def token_traits(tokens: Sequence[str]) -> Ints:
+def _token_traits(tokens: Sequence[str]) -> Ints:
     initials = map(_traits_by_initial, map(itemgetter(slice(1)), tokens))
     traits = np.fromiter(initials, np.uint16, len(tokens))
     traits |= np.fromiter(map(_listed().get, tokens, repeat(0)), np.uint16, len(tokens))
@@ -87,20 +89,17 @@ def _gap_traits(gap: str) -> int:
     return SPACED * bool(gap) | BREAK * bool(_BLANK_LINE.search(gap)) | (_STOPS[stop[0][0]] if stop else 0)
 
 
-def gap_traits(gaps: Sequence[str]) -> Ints:
-    return np.fromiter(map(_gap_traits, gaps), np.uint16, len(gaps))
-
-
-def last_tokens(traits: Ints) -> Ints:
+def _last_tokens(traits: Ints) -> Ints:
     """The position of each sentence's last token. The final position must be a BREAK and no more."""
 
     def has(positions: Ints, trait: int) -> Flags:
         found: Flags = traits.take(positions, mode="clip") & trait != 0
         return found
 
-    stops = np.flatnonzero(traits & STOP)
+    notable = np.flatnonzero(traits & (STOP | CLOSER | BREAK) != 0)
+    stops = notable[has(notable, STOP)]
     # A run of stops and closing marks is judged as one, at its end.
-    run = np.flatnonzero(traits & (STOP | CLOSER))
+    run = notable[has(notable, STOP | CLOSER)]
     joins_next = has(run + 1, STOP | CLOSER) & ~has(run + 1, WORD) & ~has(run, BREAK)
     joins_next &= ~has(run, SPACED) | (has(run + 1, SPACED) & ~has(run, CLOSER))
     run_ends = run[~joins_next]
@@ -115,4 +114,20 @@ def last_tokens(traits: Ints) -> Ints:
     abbreviated = has(word, TITLE) | (has(word, SHORT) & ~has(after, OPENER))
     abbreviated |= has(word, NUMBERED) & has(after, DIGIT)
     ending &= ~(after_period & abbreviated)
-    return distinct(np.concatenate([ends[ending], np.flatnonzero(traits & BREAK)]))
+    return distinct(np.concatenate([ends[ending], notable[has(notable, BREAK)]]))
+
+
+def sentence_starts(spellings: Coded, gaps: Coded, stream: Ints, by_line: bool) -> Ints:
+    """The first position of each sentence in a stream of forms. Spelling 0 is a document's boundary."""
+    if by_line:
+        traits = np.array([BREAK * ("\n" in gap) for gap in gaps.values], np.uint16)[gaps.ids]
+    else:
+        traits = _token_traits(spellings.values)[spellings.ids]
+        traits |= np.fromiter(map(_gap_traits, gaps.values), np.uint16)[gaps.ids]
+    traits[spellings.ids == 0] = BREAK
+    sequence = np.full(len(stream) + 1, BREAK, np.uint16)
+    for start in range(0, len(stream), _BLOCK):
+        traits.take(stream[start : start + _BLOCK], out=sequence[:-1][start : start + _BLOCK], mode="clip")
+    starts = _last_tokens(sequence)[:-1] + 1
+    starts = starts[starts < len(stream)]
+    return np.asarray(starts[spellings.ids[stream[starts]] != 0])

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from firth.engine.errors import InputError
+from firth.engine.readers.document import Note
 
-METADATA_FILE = "metadata.csv"
+SYSTEM_FILE = "hidden or made by the system"
 _SYSTEM_FILES = {"Thumbs.db", "desktop.ini", "__MACOSX"}
 
 
@@ -20,24 +21,20 @@ class Source(NamedTuple):
     changed: tuple[int, int]
 
 
-class Note(NamedTuple):
-    """Something that was left out, and why."""
-
-    name: str
-    reason: str
-
-
 @dataclass
 class Sources:
     paths: list[str]
     files: list[Source] = field(default_factory=list)
-    metadata_files: list[Source] = field(default_factory=list)
     skipped: list[Note] = field(default_factory=list)
 
     def fingerprint(self) -> str:
         """Differs whenever a file is added, removed or written to."""
-        files = [f"{name}\0{size}\0{m}\0{c}" for name, _, size, (m, c) in self.files + self.metadata_files]
+        files = [f"{name}\0{size}\0{m}\0{c}" for name, _, size, (m, c) in self.files]
         return sha256("\0".join(files).encode()).hexdigest()
+
+
+def is_system_file(name: str) -> bool:
+    return name.startswith((".", "~$")) or name in _SYSTEM_FILES
 
 
 def printable(name: str) -> str:
@@ -77,9 +74,10 @@ class _Finder:
     def skip(self, name: str, reason: str) -> None:
         self.sources.skipped.append(Note(name, reason))
 
-    def add_file(self, path: str, name: str, status: os.stat_result, is_metadata: bool = False) -> None:
-        files = self.sources.metadata_files if is_metadata else self.sources.files
-        files.append(Source(name, path, status.st_size, (status.st_mtime_ns, status.st_ctime_ns)))
+    def add_file(self, path: str, name: str, status: os.stat_result) -> None:
+        self.sources.files.append(
+            Source(name, path, status.st_size, (status.st_mtime_ns, status.st_ctime_ns))
+        )
 
     def add_folder(self, path: str, prefix: str, status: os.stat_result) -> None:
         if not self.is_new(status):
@@ -90,12 +88,12 @@ class _Finder:
             entries = sorted(listing, key=lambda entry: (entry.is_symlink(), entry.name))
         for entry in entries:
             name = prefix + printable(entry.name)
-            if entry.name.startswith((".", "~$")) or entry.name in _SYSTEM_FILES:
-                self.skip(name, "hidden or made by the system")
+            if is_system_file(entry.name):
+                self.skip(name, SYSTEM_FILE)
                 continue
             try:
                 if entry.is_file():
-                    self.add_file(entry.path, name, entry.stat(), entry.name.lower() == METADATA_FILE)
+                    self.add_file(entry.path, name, entry.stat())
                 elif entry.is_dir():
                     self.add_folder(entry.path, name + "/", entry.stat())
                 else:

@@ -1,9 +1,10 @@
 """Plain text."""
 
 import re
+from collections.abc import Iterator
 
-from firth.engine.readers.decoding import decode
-from firth.engine.readers.document import Document
+from firth.engine.readers.decoding import TextFile
+from firth.engine.readers.document import Document, Entry, Item
 from firth.engine.readers.options import ReadingOptions
 
 _GUTENBERG_START = re.compile(r"\*\*\* ?START OF (?:THE|THIS) PROJECT GUTENBERG[^*]{0,300}\*\*\*")
@@ -12,13 +13,15 @@ _GUTENBERG_END = re.compile(
 )
 
 
-def read(data: bytes, name: str, options: ReadingOptions) -> list[Document]:
-    text, encoding = decode(data, name, options.encoding)
-    return [Document(name, _without_gutenberg_licence(text), "text", encoding)]
+def read(file: TextFile, options: ReadingOptions) -> Iterator[Item]:
+    is_gutenberg = _GUTENBERG_START.search(file.first_block, 0, 20_000)
+    yield Document(
+        Entry(file.name, "text"), [without_gutenberg_licence("".join(file))] if is_gutenberg else file
+    )
 
 
-def _without_gutenberg_licence(text: str) -> str:
-    if start := _GUTENBERG_START.search(text, 0, 20_000):
-        end = _GUTENBERG_END.search(text, start.end())
-        return text[start.end() : end.start() if end else None]
-    return text
+def without_gutenberg_licence(text: str) -> str:
+    """What lies between each start and end mark: a file may hold several books."""
+    if not _GUTENBERG_START.search(text, 0, 20_000):
+        return text
+    return "".join(_GUTENBERG_END.split(book, 1)[0] for book in _GUTENBERG_START.split(text)[1:])

@@ -72,11 +72,11 @@ class Tokenizer:
 
         return regex.compile(rf"((?!{END})(?:{_PATTERNS[self.name]})|{TEXT_START})", regex.V1)
 
-    def words(self, text: str) -> list[str]:
-        """The words of a short text, such as a query."""
+    def tokens(self, text: str) -> list[Token]:
+        """The tokens of a short text, such as a query."""
         plain = text.isascii() and text.isalpha()  # spares most look-ups the compiling
         written = [text] if plain else self.pattern.findall(text)
-        return [token.word for whole in written for token in self.split(whole)]
+        return [token for whole in written for token in self.split(whole)]
 
     def may_split(self, matches: list[str]) -> list[int]:
         """Which matches `split` might change. The rest are one token each, in its standard spelling."""
@@ -89,7 +89,7 @@ class Tokenizer:
     def split(self, written: str) -> list[Token]:
         """What the pattern matched, less its clitics as in the Penn Treebank, and then the clitics."""
         if not self.may_split([written]):
-            return [Token(written, standard(written))]
+            return [Token(written, standard(written) or written)]
         if written.isspace():
             return [Token(written, " ")]
         if len(written) > 100:  # no word, and too deep to recurse into

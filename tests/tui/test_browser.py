@@ -194,3 +194,30 @@ async def test_random_keys_never_crash(corpus, seed, size):
             await user.press(*(choose(keys) for _ in range(8)))
         await user.press("escape", "escape", "/", "ctrl+e", "ctrl+u", *"tea", "enter", "1")
         assert "BROWSE" in user.lines[-1] and " / tea" in user.lines[1]
+
+
+async def test_cql_as_you_type_and_from_a_simple_query(corpus):
+    async with browsing(corpus(TEA), "strong w*") as user:
+        await user.press("Q")
+        assert '[word="strong"%c] [word="w.*"%c]' in user.lines[1] and "CQL" in user.lines[2]
+        await user.press(*' [word="bl')
+        assert "expected a closing quotation mark" in user.text and "wind blew" in user.current
+        await user.press(*'.*"]', "enter")
+        assert "1 hit" in user.lines[1]
+
+
+async def test_a_query_within_the_lines_on_screen(corpus):
+    async with browsing(corpus(TEA), "strong") as user:
+        await user.press("n", *"they|we")
+        assert "within these lines: they|we" in user.lines[1] and "2 in 2 lines" in user.lines[1]
+        await user.press("enter", "2", "-")
+        assert "strong › sentence they|we" in user.text and "tea 2 3" in " ".join(user.text.split())
+        await user.press("backspace")
+        assert "4 hits" in user.lines[1]
+
+
+async def test_a_new_corpus_says_how_it_was_read(corpus):
+    async with browsing(corpus({"a.txt": "tea/NN ./.", "b.bin": b"\0"})) as user:
+        assert (
+            "Formats: tagged." in user.text and "Attributes: word, tag." in user.text and "b.bin" in user.text
+        )

@@ -11,7 +11,7 @@ from firth.engine.query.tree import SearchOptions
 from firth.engine.readers.options import ReadingOptions
 
 CORPUS_HELP = "a file, a folder, a name given to `firth index`, a sample, or - for standard input"
-QUERY_HELP = "words, with * ? and | as in 'strong*|powerful tea'"
+QUERY_HELP = "words, with * ? and | as in 'strong*|powerful tea', or CQL"
 
 
 class Parser(argparse.ArgumentParser):

@@ -1,13 +1,14 @@
 """What a command is, and the kind that runs an analysis."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Callable
 from typing import NamedTuple
 
-from firth.engine import Hits, Table
+from firth.engine import Corpus, Hits, Table
 from firth.engine.options import Options
 from firth.tui.commands.arguments import CORPUS_HELP, QUERY_HELP, Parser, corpus_of, given, hits_of
-from firth.tui.commands.output import OutputOptions, progress_shown, put
+from firth.tui.commands.output import OutputOptions, progress_shown, put, report_reading
 
 
 class Command(NamedTuple):
@@ -39,8 +40,16 @@ def declare_query(parser: Parser, options: type[Options]) -> None:
     group.add_argument("--seed", type=int, default=0, metavar="S", help="the same seed draws the same sample")
 
 
+def opened(arguments: Namespace) -> Corpus:
+    """The corpus. A script hears how it was read only if something was left out."""
+    corpus = corpus_of(arguments)
+    if corpus.index.is_new and (sys.stderr.isatty() or corpus.index.notes):
+        report_reading(corpus)
+    return corpus
+
+
 def queried(arguments: Namespace) -> Hits:
-    hits = hits_of(corpus_of(arguments), arguments.query, arguments)
+    hits = hits_of(opened(arguments), arguments.query, arguments)
     return hits if arguments.sample is None else hits.sample(arguments.sample, arguments.seed)
 
 

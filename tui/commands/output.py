@@ -9,10 +9,12 @@ from pathlib import Path
 from shutil import get_terminal_size
 from typing import IO
 
-from firth.engine import export
+from firth.engine import Corpus, export
+from firth.engine.description import reading_summary
 from firth.engine.errors import UsageError
 from firth.engine.options import Options, option, whole_number
 from firth.engine.table import Table
+from firth.engine.visible import visible
 from firth.engine.work import Progress, watched
 
 _QUIET_SECONDS = 0.15  # Work that is over sooner shows no bar.
@@ -86,3 +88,9 @@ def progress_shown() -> Iterator[None]:
     finally:
         if drawn:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def report_reading(corpus: Corpus) -> None:
+    erase = "\r\x1b[K" if sys.stderr.isatty() else ""  # the progress bar
+    for line in reading_summary(corpus):
+        print(erase + visible(line), file=sys.stderr)

@@ -4,16 +4,16 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from firth.engine import Corpus, Hits, Table, index_corpus, list_corpora, remove_corpus
+from firth.engine import Hits, Table, index_corpus, list_corpora, remove_corpus
 from firth.engine.catalog import Listing
-from firth.engine.description import facts_table, listing_table, reading_summary
+from firth.engine.description import facts_table, listing_table
 from firth.engine.errors import UsageError
 from firth.engine.lines import LineOptions
 from firth.engine.readers.options import ReadingOptions
 from firth.engine.stats.collocates import CollocateOptions
-from firth.engine.visible import visible
 from firth.tui.commands.arguments import CORPUS_HELP, Parser, corpus_of, given
 from firth.tui.commands.command import Command, analysis, declare_query, queried
+from firth.tui.commands.output import report_reading
 
 
 def _declare_kwic(parser: Parser) -> None:
@@ -40,12 +40,6 @@ def _index(arguments: Namespace) -> Table:
     corpus = index_corpus(arguments.paths, name, **given(ReadingOptions, arguments))
     report_reading(corpus)
     return listing_table([Listing.of(corpus)])
-
-
-def report_reading(corpus: Corpus) -> None:
-    erase = "\r\x1b[K" if sys.stderr.isatty() else ""  # the progress bar
-    for line in reading_summary(corpus):
-        print(erase + visible(line), file=sys.stderr)
 
 
 def _remove(arguments: Namespace) -> None:

@@ -12,7 +12,7 @@ from firth.engine.options import Options, option
 from firth.engine.query.ordering import parse_keys
 from firth.engine.query.positions import position_name
 from firth.tui.actions import Action
-from firth.tui.layout import Line, fit, padded, width_of, wrap
+from firth.tui.layout import Line, abridged, fit, shown, width_of, wrap
 from firth.tui.panes.pane import Analysis, paragraph
 from firth.tui.panes.passages import Highlight, citation, document_label, highlights_of, passages
 from firth.tui.panes.text import TextPane
@@ -78,7 +78,11 @@ class LinesPane(Analysis):
         return _Hit(document, boundary + 1, stop, highlights)
 
     def _label(self, hit: _Hit) -> str:
-        return document_label(self._corpus.index.documents.names[hit.document])
+        """In a corpus of one file, the file's name says nothing."""
+        names = self._corpus.index.documents.names
+        file, is_part, label = names[hit.document].partition("#")
+        is_one_file = is_part and all(names[n].startswith(file + "#") for n in (0, len(names) - 1))
+        return shown(label) if is_one_file else document_label(names[hit.document])
 
     def lay_out(self, width: int, height: int) -> None:
         """The columns only ever widen, so that the node stays put while scrolling."""
@@ -91,7 +95,7 @@ class LinesPane(Analysis):
     def row(self, number: int, width: int) -> Line:
         hit = self._hit(number)
         label_width = min(self._label_width, max(width // 6 + 2, 6))
-        label: Line = [(padded(self._label(hit), label_width) + " ", "muted")]
+        label: Line = [(abridged(self._label(hit), label_width) + " ", "muted")]
         room = width - label_width - 1
         if self.options.sentences:
             left, node, right = self._sentence(hit)
@@ -125,12 +129,12 @@ class LinesPane(Analysis):
         lines = wrap([*left, *node, *right], width)
         at_node = next((n for n, (_, line) in enumerate(lines) if any("node" in s for _, s in line)), 0)
         top = max(0, min(at_node - height // 2, len(lines) - height)) if at_node >= height else 0
-        shown = [line for _, line in lines[top : top + height]]
+        kept = [line for _, line in lines[top : top + height]]
         if top:
-            shown[0] = [("…", "muted"), *shown[0]]
+            kept[0] = [("…", "muted"), *kept[0]]
         if top + height < len(lines):
-            shown[-1] = [*shown[-1], ("…", "muted")]
-        return shown
+            kept[-1] = [*kept[-1], ("…", "muted")]
+        return kept
 
     def empty(self, width: int) -> list[Line]:
         if len(self.hits.trail) > 1 + bool(self.hits.sort_keys):

@@ -12,11 +12,13 @@ Section = tuple[str, Sequence[tuple[str, str]]]  # a heading, and terms with the
 
 QUERIES = [
     ("strong tea", "a word or phrase, in any case"),
-    ("strong*  *ness", "* is any letters, and alone any one word"),
+    ("strong*, *ness", "* is any letters, and alone any one word"),
     ("wom?n", "? is one letter"),
     ("strong|powerful", "either word"),
     ("bank & river", "bank, in texts that also have river"),
-    ('"why?"  why\\?', "quotation marks or a backslash make signs literal"),
+    ('"why?", why\\?', "quotation marks or a backslash make signs literal"),
+    ("{take}, run_V*", "a lemma, and a word with a tag, if the corpus has them"),
+    ('"a" []{0,2} "of"', 'CQL, as in [word="re.*" & tag!="N.*"] within s'),
 ]
 _TYPING = [
     ("enter", "go to the results"),

@@ -1,8 +1,8 @@
 """Stretches of a text as styled spans."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 import numpy as np
@@ -45,8 +45,8 @@ def passages(corpus: Corpus, cuts: Sequence[int], highlights: Sequence[Highlight
 
 
 def document_label(name: str) -> str:
-    suffix = PurePosixPath(name).suffix
-    return shown(name.removesuffix(suffix) if suffix[1:].isalpha() and len(suffix) <= 7 else name)
+    """A name without its file's extension."""
+    return shown(re.sub(r"(?<=[^/])(?:\.[A-Za-z]{2,6}){1,2}(?=#|$)", "", name))
 
 
 def citation(corpus: Corpus, document: int) -> str:

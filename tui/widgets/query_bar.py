@@ -6,7 +6,7 @@ from collections.abc import Callable
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 
-from firth.engine import Corpus
+from firth.engine import Corpus, Hits
 from firth.engine.query.completion import completions
 from firth.tui import memory
 from firth.tui.layout import Line, width_of
@@ -25,7 +25,6 @@ def completions_of(text: str, corpus: Corpus, case: bool) -> list[tuple[str, int
 class QueryBar(Horizontal):
     DEFAULT_CSS = """
     QueryBar { height: 1; }
-    QueryBar > .prompt { width: 3; }
     QueryBar > .status { width: 1; }
     """
 
@@ -33,6 +32,8 @@ class QueryBar(Horizontal):
         super().__init__()
         self.entry = Entry(placeholder="a word or phrase")
         self.completions: list[tuple[str, int]] = []
+        self.within: Hits | None = None  # the lines that the query being typed narrows
+        self._prompt = Bar(lambda _: [[(" /" if self.within is None else " › within these lines:", "key")]])
         self._status = status
         self._status_line: Line = []
         self._status_bar = Bar(lambda _: [self._status_line], classes="status")
@@ -40,7 +41,7 @@ class QueryBar(Horizontal):
         self._recalled = 0
 
     def compose(self) -> ComposeResult:
-        yield Bar(lambda _: [[(" /", "key")]], classes="prompt")
+        yield self._prompt
         yield self.entry
         yield self._status_bar
 
@@ -48,14 +49,18 @@ class QueryBar(Horizontal):
         self.redraw()
 
     def redraw(self) -> None:
-        room = self.size.width - 5 - max(width_of([(self.entry.value, "")]), 16)
+        self._prompt.styles.width = prompt = 3 if self.within is None else 23
+        self._prompt.redraw()
+        room = self.size.width - prompt - 2 - max(width_of([(self.entry.value, "")]), 16)
         self._status_line = self._status(room)
         self._status_bar.styles.width = width_of(self._status_line) + 1
         self._status_bar.redraw()
 
-    def begin(self) -> None:
+    def begin(self, within: Hits | None) -> None:
         """Typing replaces the old query, and an arrow key keeps it for editing."""
-        self._history, self.completions = [], []
+        self._history, self.completions, self.within = [], [], within
+        if within is not None:
+            self.entry.put("")
         self.entry.select_all()
 
     def recall(self, distance: int) -> None:

@@ -2,8 +2,8 @@ import numpy as np
 from helpers import as_texts, documents
 from hypothesis import given
 
-from firth.engine.index.interning import PADDING, intern
 from firth.engine.index.suffixes import suffix_array
+from firth.engine.interning import PADDING, intern
 
 
 def check_against_sorted_suffixes(corpus):

@@ -161,4 +161,4 @@ def test_chunking_changes_neither_the_text_nor_its_tokens(corpus, name, written)
     written = [text + " z" for text in written]
     opened = corpus(*written, tokenizer=name, encoding="utf-8")
     assert texts(opened) == written
-    assert values(opened) == [word for text in written for word in tokenizer(name, None).words(text)]
+    assert values(opened) == [token.word for text in written for token in tokenizer(name, None).tokens(text)]

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from firth.engine.arrays import Bytes, Ints, concatenate_slices
-from firth.engine.index.kernel import kernel, prefetch
+from firth.engine.kernel import kernel, prefetch
 
 PADDING = bytes(8)
+_BLOCK = 1 << 12
 
 
 class Interned(NamedTuple):
@@ -28,16 +29,19 @@ class Interned(NamedTuple):
 def intern(data: Bytes, starts: Ints, stops: Ints) -> Interned:
     """`data` must end in PADDING."""
     words = np.ndarray(len(data) - 7, "<u8", data, strides=1)  # the eight bytes from each offset
-    codes = np.empty(len(starts), np.uint64)
-    _hash(words, starts, stops, codes)
-    numbers, firsts = np.empty(len(starts), np.int32), np.empty(len(starts), np.int64)
-    slots = np.zeros((1 << 16, 2), np.uint64)
-    done, count = _number(words, starts, stops, codes, slots, numbers, firsts, 0, 0)
-    while done < len(starts):  # A table no larger than it need be stays in the cache.
-        slots = np.zeros((4 * len(slots), 2), np.uint64)
-        known = firsts[:count].copy()
-        _number(words, starts[known], stops[known], codes[known], slots, numbers[known], known, 0, 0)
-        done, count = _number(words, starts, stops, codes, slots, numbers, firsts, done, count)
+    numbers, firsts = np.empty(len(starts), np.int32), np.empty(0, np.int64)
+    slots, codes = np.zeros((0, 2), np.uint64), np.empty(_BLOCK, np.uint64)
+    count = 0
+    for first in range(0, len(starts), _BLOCK):
+        if 3 * (count + _BLOCK) > 2 * len(slots):  # A table no larger than it need be stays in the cache.
+            slots, old = np.zeros((max(2 * len(slots), 4 * _BLOCK), 2), np.uint64), slots
+            _move(old, slots)
+            firsts = np.concatenate([firsts[:count], np.empty(len(slots) - count, np.int64)])
+        block = slice(first, first + _BLOCK)
+        _hash(words, starts[block], stops[block], codes)
+        count = _number(
+            words, starts, stops, first, codes[: len(numbers[block])], slots, numbers, firsts, count
+        )
     return Interned(numbers, firsts[:count], data, starts, stops)
 
 
@@ -59,35 +63,43 @@ def _hash(words: Ints, starts: Ints, stops: Ints, codes: Ints) -> None:
 
 
 @kernel
+def _move(old: Ints, slots: Ints) -> None:
+    for code, entry in old:
+        if entry:
+            slot = (np.int64(code >> np.uint64(32)) + 1) & (len(slots) - 1)
+            while slots[slot, 1]:
+                slot = (slot + 1) & (len(slots) - 1)
+            slots[slot, 0], slots[slot, 1] = code, entry
+
+
+@kernel
 def _number(
     words: Ints,
     starts: Ints,
     stops: Ints,
+    first: int,
     codes: Ints,
     slots: Ints,
     numbers: Ints,
     firsts: Ints,
-    done: int,
     count: int,
-) -> tuple[int, int]:
-    """Go on until the table is half full. A slot holds a code, and a size with a number plus one."""
-    for item in range(done, len(starts)):
-        ahead = int(codes[min(item + 16, len(codes) - 1)] >> np.uint64(32))
+) -> int:
+    """Open addressing. A slot holds a code, and a size with a number plus one."""
+    for item, code in enumerate(codes, first):
+        ahead = int(codes[min(item - first + 16, len(codes) - 1)] >> np.uint64(32))
         prefetch(slots, 2 * ((ahead + 1) & (len(slots) - 1)))
         size = stops[item] - starts[item]
-        slot = codes[item] >> np.uint64(32)
+        slot = code >> np.uint64(32)
         while True:
             slot = (slot + np.uint64(1)) & np.uint64(len(slots) - 1)
             entry = int(slots[slot, 1])
             number = (entry & 0xFFFFFFFF) - 1
             if number < 0:
-                if 2 * count > len(slots):
-                    return item, count
-                slots[slot, 0], slots[slot, 1] = codes[item], size << 32 | count + 1
+                slots[slot, 0], slots[slot, 1] = code, size << 32 | count + 1
                 firsts[count], number = item, count
                 count += 1
                 break
-            if slots[slot, 0] == codes[item] and entry >> 32 == size:
+            if slots[slot, 0] == code and entry >> 32 == size:
                 # If all but the last word agree, the code vouches for that one too.
                 at = 0
                 while at + 8 < size and words[starts[item] + at] == words[starts[firsts[number]] + at]:
@@ -95,4 +107,4 @@ def _number(
                 if at + 8 >= size:
                     break
         numbers[item] = number
-    return len(starts), count
+    return count

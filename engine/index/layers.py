@@ -1,0 +1,64 @@
+"""Attributes beside the word: tags, lemmas and whatever else the input had."""
+
+from collections.abc import Mapping
+from typing import Self
+
+import numpy as np
+
+from firth.engine.arrays import Ints, concatenate_slices, narrowest, number_pairs, offsets_of
+from firth.engine.index.attributes import Attribute
+from firth.engine.index.lexicon import Lexicon
+
+
+class Layer(Attribute):
+    """The positions of id i are postings[ranks[i] : ranks[i + 1]], in order."""
+
+    def __init__(self, name: str, lexicon: Lexicon, ids: Ints, postings: Ints, ranks: Ints) -> None:
+        super().__init__(name, lexicon)
+        self._ids = ids
+        self._postings = postings
+        self._ranks = ranks
+
+    @classmethod
+    def of(cls, name: str, lexicon: Lexicon, ids: Ints) -> Self:
+        ranks = offsets_of(np.bincount(ids, minlength=len(lexicon) + 1)[:-1]).astype(np.int32)
+        packed = ids.astype(np.int64)
+        packed <<= 32
+        packed |= np.arange(len(ids))
+        packed.sort()
+        return cls(name, lexicon, narrowest(ids), packed[: ranks[-1]].astype(np.int32), ranks)
+
+    @classmethod
+    def load(cls, arrays: Mapping[str, Ints], name: str, language: str | None) -> Self:
+        ids, postings, ranks = (arrays[f"layer.{name}.{part}"] for part in ("ids", "postings", "ranks"))
+        return cls(name, Lexicon.load(arrays, f"layer.{name}", language), ids, postings, ranks)
+
+    def arrays(self) -> dict[str, Ints]:
+        own = {"ids": self._ids, "postings": self._postings, "ranks": self._ranks}
+        prefix = f"layer.{self.name}"
+        return self.lexicon.arrays(prefix) | {f"{prefix}.{part}": array for part, array in own.items()}
+
+    def at(self, positions: Ints) -> Ints:
+        return self._ids.take(positions, mode="clip")
+
+    def between(self, start: int, stop: int) -> Ints:
+        return self._ids[start:stop]
+
+    def counts(self, ids: Ints) -> Ints:
+        counts: Ints = self._ranks[1:][ids].astype(np.int64) - self._ranks[ids]
+        return counts
+
+    def positions(self, ids: Ints) -> Ints:
+        return concatenate_slices(self._postings, self._ranks[ids], self._ranks[1:][ids])
+
+
+def paired(first: Attribute, second: Attribute, size: int) -> Layer:
+    """Two attributes as one, such as word/tag. A pair is punctuation if its first part is."""
+    from firth.engine.index.vocabulary import Vocabulary
+
+    pairs, rows = number_pairs(first.between(0, size), second.between(0, size))
+    firsts, seconds = pairs[:-1].T  # The last pair is the boundary's.
+    texts = map("{}/{}".format, first.lexicon.strings.take(firsts), second.lexicon.strings.take(seconds))
+    vocabulary = Vocabulary(list(texts), first.lexicon.language, is_word=firsts >= first.lexicon.first_word)
+    ids = np.append(vocabulary.ids, np.int32(len(vocabulary.lexicon)))[rows]
+    return Layer.of(f"{first.name}/{second.name}", vocabulary.lexicon, ids)
