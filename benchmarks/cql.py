@@ -12,18 +12,18 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 import cwb
-from measure import FIRTH, heading, median_seconds, report, run, seconds
+from measure import FIRTH, heading, median_seconds, report, run, seconds, warm
 
 from firth.engine import open_corpus
 
 QUERIES = [
-    '"water"',
-    '"the"',
+    '[word="water"]',
+    '[word="the"]',
     '"the"%c',
     '"in" "the" "case" "of"',
-    '".*ing"',
-    '"un.*(ed|able)"',
-    '"[A-Z][a-z]+ness|[a-z]+ship"',
+    '[word=".*ing"]',
+    '[word="un.*(ed|able)"]',
+    '[word="[A-Z][a-z]+ness|[a-z]+ship"]',
     '"cafe"%cd',
     '[lemma="take"]',
     '[lemma="take"] []{0,3} "into|over|off"',
@@ -95,7 +95,9 @@ def speed(treebank, tagged, scratch):
         ("CoNLL-U", copies, scratch / "copies.vrt", TREEBANK_COLUMNS),
         ("vertical", tagged, tagged, ["tag", "lemma"]),
     ):
+        warm(ours)
         ours = seconds(lambda path=ours: run(FIRTH, "index", path, "--name", "tagged"))
+        warm(theirs)
         theirs = seconds(lambda path=theirs, c=columns: cwb.encode(path, scratch / "cwb", declared(c)))
         report(f"Index {open_corpus('tagged').tokens:,} tokens of {name}", ours, theirs, "1x")
 

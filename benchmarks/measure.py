@@ -30,6 +30,12 @@ def run(*command):
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
 
+def warm(path):
+    """Bring a file, or a folder's files, into the system's cache."""
+    for file in filter(Path.is_file, [Path(path), *Path(path).rglob("*")]):
+        file.read_bytes()
+
+
 def _resident(pid):
     with suppress(OSError):
         tasks = Path(f"/proc/{pid}/task").iterdir()
@@ -45,7 +51,7 @@ def seconds_and_peak(*command):
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while process.poll() is None:
         peak = max(peak, _resident(process.pid))
-        time.sleep(0.03)
+        time.sleep(0.05)
     assert process.returncode == 0, command
     return time.perf_counter() - began, peak
 

@@ -11,7 +11,7 @@ import tempfile
 from pathlib import Path
 
 import cwb
-from measure import FIRTH, Terminal, heading, median_seconds, report, run, seconds, seconds_and_peak
+from measure import FIRTH, Terminal, heading, median_seconds, report, run, seconds, seconds_and_peak, warm
 
 from firth.engine import open_corpus
 
@@ -28,11 +28,20 @@ Empty().run()
 
 def indexing(folder, scratch):
     run(FIRTH, "kwic", "speeches", "tea")  # compiles the kernels, which happens once an installation
-    ours, peak = seconds_and_peak(FIRTH, "index", folder, "--name", "large")
-    theirs = None
-    if cwb.is_installed():
-        theirs = seconds(lambda: cwb.tokenize(folder, scratch / "large.vrt"))
-        theirs += seconds(lambda: cwb.encode(scratch / "large.vrt", scratch / "cwb"))
+
+    def theirs_once():
+        cwb.tokenize(folder, scratch / "large.vrt")
+        cwb.encode(scratch / "large.vrt", scratch / "cwb")
+
+    ours, peaks, theirs = [], [], []
+    for _ in range(3):
+        warm(folder)
+        time, peak = seconds_and_peak(FIRTH, "index", folder, "--name", "large")
+        ours.append(time)
+        peaks.append(peak)
+        warm(folder)
+        theirs.append(seconds(theirs_once) if cwb.is_installed() else 0)
+    ours, theirs, peak = statistics.median(ours), statistics.median(theirs) or None, max(peaks)
     corpus = open_corpus("large")
     size = corpus.index.manifest["bytes"] / corpus.tokens
     print(f"{corpus.tokens:,} tokens; {size:.1f} bytes a token; indexing peaked at {peak / 1e9:.2f} GB")

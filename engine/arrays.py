@@ -44,6 +44,11 @@ def run_starts(values: Ints) -> Flags:
     return first
 
 
+def in_long_runs(is_new: Flags) -> Flags:
+    """Given `run_starts`, true for each value that has an equal neighbour."""
+    return np.asarray(~(is_new & np.append(is_new[1:], True)))
+
+
 def distinct(values: Ints) -> Ints:
     """The values in order, once each. Many times quicker than the hashing in np.unique."""
     ordered = np.sort(values)

@@ -160,6 +160,9 @@ class Corpus:
     def limits(self, positions: Ints) -> tuple[Ints, Ints]:
         """The first position of each one's document, and the position after its last."""
         boundaries = self.index.documents.boundaries
+        if len(positions) < len(boundaries):
+            documents = self.documents_of(positions)
+            return boundaries[documents] + 1, boundaries[documents + 1]
         counts = self.count_by_document(positions)
         return (boundaries[:-1] + 1).repeat(counts), boundaries[1:].repeat(counts)
 

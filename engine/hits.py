@@ -77,6 +77,13 @@ class Hits:
         """The query in CQL."""
         return self.query.text if self.query.syntax == "cql" else to_cql(self.query)
 
+    @property
+    def advice(self) -> str | None:
+        """Why a query may have found nothing, if there is a likely reason."""
+        if not len(self) and re.fullmatch(r'\s*"[^"\s]*(?:\.[*+]|[|\[(])[^"\s]*"\s*', self.query.text):
+            return f"One pair of quotes makes a query literal. For a pattern, type [word={self.query.text}]"
+        return None
+
     @cached_property
     def spans(self) -> Spans:
         """The matches in text order."""

@@ -15,6 +15,8 @@ class Attribute(ABC):
     The positions between documents hold `boundary`, the id after the lexicon's last.
     """
 
+    has_exact_candidates = True
+
     def __init__(self, name: str, lexicon: Lexicon) -> None:
         self.name = name
         self.lexicon = lexicon
@@ -33,8 +35,8 @@ class Attribute(ABC):
         """How often each id occurs in the whole index."""
 
     @abstractmethod
-    def positions(self, ids: Ints) -> Ints:
-        """Where the ids occur, in no set order."""
+    def candidates(self, ids: Ints) -> Ints:
+        """Where the ids occur, in no set order; and other positions too, unless `has_exact_candidates`."""
 
 
 class IdSet:

@@ -22,11 +22,12 @@ class Layer(Attribute):
     @classmethod
     def of(cls, name: str, lexicon: Lexicon, ids: Ints) -> Self:
         ranks = offsets_of(np.bincount(ids, minlength=len(lexicon) + 1)[:-1]).astype(np.int32)
-        packed = ids.astype(np.int64)
-        packed <<= 32
-        packed |= np.arange(len(ids))
-        packed.sort()
-        return cls(name, lexicon, narrowest(ids), packed[: ranks[-1]].astype(np.int32), ranks)
+        ids = narrowest(ids)
+        if ids.itemsize <= 2:  # which numpy sorts by counting
+            order = ids.argsort(kind="stable")
+        else:
+            order = np.sort(ids.astype(np.int64) << 32 | np.arange(len(ids))) & 0xFFFFFFFF
+        return cls(name, lexicon, ids, order[: ranks[-1]].astype(np.int32), ranks)
 
     @classmethod
     def load(cls, arrays: Mapping[str, Ints], name: str, language: str | None) -> Self:
@@ -48,7 +49,7 @@ class Layer(Attribute):
         counts: Ints = self._ranks[1:][ids].astype(np.int64) - self._ranks[ids]
         return counts
 
-    def positions(self, ids: Ints) -> Ints:
+    def candidates(self, ids: Ints) -> Ints:
         return concatenate_slices(self._postings, self._ranks[ids], self._ranks[1:][ids])
 
 

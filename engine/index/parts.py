@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
+from itertools import pairwise
+from zlib import crc32
 
 import numpy as np
 
@@ -15,7 +17,6 @@ from firth.engine.readers.options import ReadingOptions
 from firth.engine.readers.sentences import sentence_starts
 from firth.engine.readers.sources import Source
 from firth.engine.readers.tokenizers import TEXT_START, tokenizer
-from firth.engine.spelling import END
 
 _PART_BYTES = 80_000_000
 
@@ -109,7 +110,7 @@ def _annotated_part(documents: Annotated) -> Part:
     def with_boundaries(column: Coded) -> Coded:
         return Coded(["", *column.values], np.insert(column.ids + 1, starts, 0))
 
-    spellings, gaps = with_boundaries(documents.spellings.compact()), with_boundaries(documents.gaps)
+    spellings, gaps = with_boundaries(documents.spellings), with_boundaries(documents.gaps)
     forms, stream = number_pairs(spellings.ids, gaps.ids)
     spellings, gaps = Coded(spellings.values, forms[:, 0]), Coded(gaps.values, forms[:, 1])
     if documents.sentence_starts is None:
@@ -119,12 +120,13 @@ def _annotated_part(documents: Annotated) -> Part:
         sentences = sentences[sentences < size]
         sentences = sentences + starts.searchsorted(sentences, "right")
 
-    written = [
-        (spelling.partition(END)[0] + gap).encode()
-        for spelling, gap in zip(spellings.strings(), gaps.strings(), strict=True)
-    ]
+    checksums = np.array([crc32(spelling.encode()) for spelling in spellings.values], "<u4")[spellings.ids]
+    gap_sizes = np.array(list(map(len, gaps.values)), np.uint8)[gaps.ids]
     edges = [*(starts + np.arange(len(starts))).tolist(), len(stream)]
-    for entry, start, stop in zip(entries, edges, edges[1:], strict=False):
-        entry.digest = sha256(b"".join(map(written.__getitem__, stream[start:stop].tolist()))).digest()[:16]
-    attributes = {name: with_boundaries(column.compact()) for name, column in documents.attributes.items()}
+    for entry, (start, stop) in zip(entries, pairwise(edges), strict=True):
+        forms = stream[start:stop]
+        digest = sha256(checksums.take(forms).data)
+        digest.update(gap_sizes.take(forms).data)
+        entry.digest = digest.digest()[:16]
+    attributes = {name: with_boundaries(column) for name, column in documents.attributes.items()}
     return Part(entries, spellings, gaps, stream, sentences, attributes)

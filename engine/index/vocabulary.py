@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from firth.engine.arrays import Flags, Ints, run_starts
+from firth.engine.arrays import Flags, Ints, in_long_runs, run_starts
 from firth.engine.index.lexicon import Lexicon
 from firth.engine.index.strings import Strings
 from firth.engine.spelling import dictionary_key, in_bulk, is_punctuation, lower
@@ -51,7 +51,7 @@ class Vocabulary:
         """Order each run of values that have tied so far by these keys, a few bytes at a time."""
         data = np.concatenate([keys.data, np.zeros(8, np.uint8)])
         eights = np.ndarray(len(data) - 7, ">u8", data, strides=1)
-        tied, depth = np.flatnonzero(_is_in_run(self._is_new)), 0
+        tied, depth = np.flatnonzero(in_long_runs(self._is_new)), 0
         while len(tied):
             rows, runs = self._order[tied], self._is_new[tied].cumsum().astype(np.uint64)
             size = (64 - int(runs[-1]).bit_length()) // 8  # bytes that fit beside the run's number
@@ -61,14 +61,10 @@ class Vocabulary:
             packed = runs << 8 * size | eights[at] >> 8 * (8 - size) >> beyond << beyond
             order = packed.argsort()
             self._order[tied], self._is_new[tied] = rows[order], run_starts(packed[order])
-            tied, depth = tied[_is_in_run(self._is_new[tied]) & (left[order] >= size)], depth + size
+            tied, depth = tied[in_long_runs(self._is_new[tied]) & (left[order] >= size)], depth + size
 
     def _numbered(self, strings: Strings) -> tuple[Lexicon, Ints]:
         firsts = self._order[self._is_new]
         ids = np.empty(len(self._order), np.int32)
         ids[self._order] = self._is_new.cumsum() - 1
         return Lexicon(strings.subset(firsts), int((~self._is_word[firsts]).sum()), self._language), ids
-
-
-def _is_in_run(is_new: Flags) -> Flags:
-    return np.asarray(~(is_new & np.append(is_new[1:], True)))

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from firth.engine.arrays import Ints, concatenate_slices, distinct
-from firth.engine.index.attributes import Attribute, IdSet
+from firth.engine.index.attributes import Attribute
 from firth.engine.index.lexicon import Lexicon
 
 LONG_LCP = 255
@@ -41,7 +41,7 @@ class Words(_OfForms):
         counts: Ints = self.ranks[1:][ids].astype(np.int64) - self.ranks[ids]
         return counts
 
-    def positions(self, ids: Ints) -> Ints:
+    def candidates(self, ids: Ints) -> Ints:
         return concatenate_slices(self.suffixes, self.ranks[ids], self.ranks[1:][ids])
 
     def narrow(self, start: int, stop: int, depth: int, word: int) -> tuple[int, int]:
@@ -66,6 +66,8 @@ class Words(_OfForms):
 class CasedWords(_OfForms):
     """Words with their capitals."""
 
+    has_exact_candidates = False
+
     def __init__(self, arrays: Mapping[str, Ints], words: Words) -> None:
         super().__init__(arrays, "cased", words.lexicon.language)
         self._words = words
@@ -79,6 +81,5 @@ class CasedWords(_OfForms):
     def counts(self, ids: Ints) -> Ints:
         return self._counts[ids].astype(np.int64)
 
-    def positions(self, ids: Ints) -> Ints:
-        candidates = np.sort(self._words.positions(self.word_ids(ids)))
-        return candidates[IdSet(self, ids).contains(self.at(candidates))]
+    def candidates(self, ids: Ints) -> Ints:
+        return self._words.candidates(self.word_ids(ids))

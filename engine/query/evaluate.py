@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 _MOST_SEARCHES = 200  # binary searches in the suffix array for one token of a phrase
 _STARTS_A_BLOCK = 60_000  # few enough for a block's arrays to stay in the cache
-_TOKENS_A_BLOCK = 1_000_000  # for patterns that can run to a document's end
+_TOKENS_A_BLOCK = 3_000_000  # for patterns that can run to a document's end
 
 
 def evaluate(query: Query, corpus: "Corpus") -> Spans | SuffixRanges:

@@ -11,7 +11,7 @@ import numpy as np
 from firth.engine.arrays import NOTHING, Flags, Ints, distinct, ranges, run_starts
 from firth.engine.errors import QueryError
 from firth.engine.query.matches import Spans
-from firth.engine.query.plan import InTurn, Loop, OneOf, Plan, rarity
+from firth.engine.query.plan import InTurn, Loop, OneOf, Plan, parts_of, rarity
 from firth.engine.query.predicates import Predicate
 from firth.engine.query.tree import SentenceEdge
 from firth.engine.work import checkpoint
@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
 
 _MOST_FRONTS = 6  # Merging costs a sort, so a few are carried along apart.
-_STEPS_BEFORE_SCAN = 8
+_MIRROR = 2**31 - 1  # Walking back, origins are counted from here, so that the least is still the best.
+_STEPS_BEFORE_SCAN = 5
 _WORK_A_TOKEN, _WORK_A_STEP = 40, 2_000
 
 
@@ -75,8 +76,20 @@ class Matcher:
 
     def matches(self, plan: Plan) -> Spans:
         """Each start's longest match, unless it lies inside another."""
-        starts = self._starts(plan)
-        fronts = self._advance(plan, [Front(starts, starts)], 1)
+        parts = parts_of(plan)
+        rarest = self._rarest(parts)
+        anchor = parts[rarest]
+        if isinstance(anchor, Predicate) and rarest in (0, len(parts) - 1) and self._stop < _MIRROR // 2:
+            # From a token at either end, one walk is enough.
+            found = anchor.find(self._start, self._stop)
+            if rarest == 0:
+                fronts = self._advance(InTurn(parts[1:]), [Front(found, found + 1)], 1)
+            else:
+                walked = self._advance(InTurn(parts[:-1]), [Front(_MIRROR - found - 1, found)], -1)
+                fronts = [_merge([Front(front.at, _MIRROR - front.origins) for front in walked])]
+        else:
+            starts = self._starts(plan)
+            fronts = self._advance(plan, [Front(starts, starts)], 1)
         origins, ends = fronts[0] if len(fronts) == 1 else _merge(fronts)
         front = Front(origins, ends).where((ends > origins) & run_starts(ends))
         # In order of their ends, a match is kept only if it starts before all that end later.
@@ -84,11 +97,14 @@ class Matcher:
         outermost[:-1] = front.origins[:-1] < np.minimum.accumulate(front.origins[:0:-1])[::-1]
         return Spans(*front.where(outermost))
 
+    def _rarest(self, parts: list[Plan]) -> int:
+        return min(range(len(parts)), key=lambda n: rarity(parts[n], self._corpus))
+
     def _starts(self, plan: Plan) -> Ints:
         """Places in order, among which are all those where the plan matches."""
         match plan:
             case InTurn(parts):
-                rarest = min(range(len(parts)), key=lambda n: rarity(parts[n], self._corpus))
+                rarest = self._rarest(parts)
                 found = self._starts(parts[rarest])
                 if not rarest:
                     return found
@@ -182,18 +198,19 @@ class Matcher:
 
     def _run_on(self, predicate: Predicate, front: Front, step: int) -> Front:
         """All that any number of further tokens can reach, without a step for each."""
-        self._spend(self._stop - self._start)
-        places = np.arange(self._start, self._stop + 1)
-        blocked = ~predicate.holds(places if step > 0 else places - 1)
-        if self._within_sentence:
-            blocked |= self._sentence_edges()
+        limits = self._corpus.sentence_limits if self._within_sentence else self._corpus.limits
+        first, stop = limits(front.at - (step > 0))  # around the token that each has just passed
         # Going back is going forward in a mirror.
-        walls, at, origins = (
-            (places[blocked] * step)[::step],
-            (front.at * step)[::step],
-            front.origins[::step],
+        at, origins = (front.at * step)[::step], front.origins[::step]
+        limit = (stop if step > 0 else -first[::-1]).astype(np.int64)
+        ends = np.minimum(limit + 1, np.append(at[1:], limit[-1] + 1))
+        places = ranges(at, ends)
+        self._spend(len(places))
+        is_blocked = ~predicate.holds(places if step > 0 else -places - 1) | (
+            places == limit.repeat(ends - at)
         )
+        walls = places[is_blocked]
         run = walls.searchsorted(at)
-        stops = np.minimum(walls[run] + 1, np.append(at[1:], walls[-1] + 1))
+        stops = np.minimum(walls[run] + 1, ends)
         origins = np.minimum.accumulate(origins - (run << 32)) + (run << 32)
         return Front(origins.repeat(stops - at)[::step], (ranges(at, stops) * step)[::step])

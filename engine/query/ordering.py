@@ -1,11 +1,12 @@
 """Putting lines in order. The vocabulary is numbered alphabetically, so this is sorting integers."""
 
 from collections.abc import Sequence
+from itertools import count
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from firth.engine.arrays import Ints, run_starts
+from firth.engine.arrays import Flags, Ints, in_long_runs, run_starts
 from firth.engine.errors import UsageError
 from firth.engine.index.attributes import Attribute
 from firth.engine.query.matches import Spans
@@ -46,6 +47,11 @@ def _dense_ranks(values: Ints) -> Ints:
     return np.unique(values, return_inverse=True)[1]
 
 
+def _run_firsts(is_new: Flags) -> Ints:
+    """For each item, where its run starts."""
+    return np.maximum.accumulate(np.where(is_new, np.arange(len(is_new)), 0))
+
+
 class Ordering:
     """Sorts matches that are in text order. Ties stay in it, and a missing word comes first."""
 
@@ -73,22 +79,29 @@ class Ordering:
         field = self._corpus.index.documents.field(key)
         return field.order().argsort()[field.ids[documents]]
 
+    def _node_column(self, spans: Spans, depth: int) -> Ints:
+        positions = spans.starts + depth
+        ids = self._attribute.at(positions).astype(np.int32, copy=False) + 1
+        if depth:
+            ids[positions >= spans.ends] = 0
+        return ids
+
     def _node_ranks(self, spans: Spans) -> Ints:
-        """From the last token to the first, so that the work is the matches' total length."""
-        lengths = spans.ends - spans.starts
-        longest = int(lengths.max(initial=0))
-        if longest <= 1:
-            return self._attribute.at(spans.starts)
-        longest_first = np.argsort(-lengths, kind="stable")
-        starts = spans.starts[longest_first]
-        longer_than = len(spans) - np.bincount(lengths).cumsum()
-        ranks = np.zeros(len(spans), np.int64)
-        for depth in reversed(range(longest)):
+        """Token by token, looking further only at the nodes that have tied so far."""
+        if (spans.ends - spans.starts).max(initial=0) <= 1:
+            return self._node_column(spans, 0)
+        ranks, tied = np.zeros(len(spans), np.int64), np.arange(len(spans))
+        for depth in count():
+            if not len(tied):
+                break
             checkpoint()
-            count = longer_than[depth]
-            ids = self._attribute.at(starts[:count] + depth).astype(np.int64)
-            ranks[:count] = _dense_ranks(ids << 32 | ranks[:count]) + 1
-        ranks[longest_first] = ranks.copy()
+            packed = ranks[tied] << 32 | self._node_column(Spans(spans.starts[tied], spans.ends[tied]), depth)
+            order = packed.argsort()
+            tied, packed = tied[order], packed[order]
+            # A node's rank is the number of nodes before its group.
+            is_new = run_starts(packed)
+            ranks[tied] += _run_firsts(is_new) - _run_firsts(run_starts(packed >> 32))
+            tied = tied[in_long_runs(is_new) & (packed & 0xFFFFFFFF != 0)]
         return ranks
 
     def all_rows(self, spans: Spans) -> Ints:
@@ -101,19 +114,22 @@ class Ordering:
             rows = rows[packed & 0xFFFFFFFF]
         return rows
 
-    def first_rows(self, spans: Spans, count: int) -> Ints:
+    def first_rows(self, spans: Spans, wanted: int) -> Ints:
         """The start of `all_rows`, without sorting the rest."""
         chosen = []
-        tied, rest, wanted = np.arange(len(spans)), Spans(spans.starts, spans.ends), count
+        tied, rest = np.arange(len(spans)), Spans(spans.starts, spans.ends)
         for key in self._keys:
-            if len(tied) <= wanted:
-                break
-            values = self.column(rest, key)
-            last = np.partition(values, wanted - 1)[wanted - 1]
-            chosen.append(tied[values < last])
-            wanted -= len(chosen[-1])
-            rows = np.flatnonzero(values == last)
-            tied, rest = tied[rows], rest.take(rows)
+            for depth in count():
+                if len(tied) <= wanted:
+                    break
+                values = self._node_column(rest, depth) if key == "node" else self.column(rest, key)
+                last = np.partition(values, wanted - 1)[wanted - 1]
+                chosen.append(tied[values < last])
+                wanted -= len(chosen[-1])
+                if len(rows := np.flatnonzero(values == last)) < len(tied):
+                    tied, rest = tied[rows], rest.take(rows)
+                if key != "node" or (rest.ends - rest.starts).max() <= depth + 1:
+                    break
         rows = np.sort(np.concatenate([*chosen, tied[:wanted]]))
         return rows[self.all_rows(spans.take(rows))]
 

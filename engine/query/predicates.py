@@ -47,7 +47,9 @@ class Among(Predicate):
 
     @cached_property
     def _positions(self) -> Ints:
-        return NOTHING if self._is_dense else np.sort(self.attribute.positions(self.ids)).astype(np.int64)
+        positions = NOTHING if self._is_dense else self.attribute.candidates(self.ids)
+        positions.sort()
+        return positions
 
     def prepare(self) -> None:
         _ = self._positions
@@ -55,7 +57,9 @@ class Among(Predicate):
     def find(self, start: int, stop: int) -> Ints:
         if self._is_dense:
             return np.flatnonzero(self._set.contains(self.attribute.between(start, stop))) + start
-        return self._positions[slice(*self._positions.searchsorted([start, stop]))]
+        limits = np.array([start, stop], self._positions.dtype)
+        found = self._positions[slice(*self._positions.searchsorted(limits))].astype(np.int64)
+        return found if self.attribute.has_exact_candidates else found[self.holds(found)]
 
     def with_ids(self, ids: Ints) -> "Among":
         return Among(self.attribute, ids, self._corpus_size)

@@ -62,6 +62,6 @@ def joined_columns(blocks: list[list[Coded]]) -> list[Coded]:
 
 def layout_gaps(size: int, glued: Ints, sentence_starts: Ints, paragraph_starts: Ints) -> Coded:
     """The gap after each token: a space, nothing where the next is glued to it, or a line a sentence."""
-    ids = np.zeros(size + 1, np.int32)  # by the token that follows
+    ids = np.zeros(size + 1, np.uint8)  # by the token that follows
     ids[sentence_starts], ids[glued], ids[paragraph_starts] = 2, 1, 3
     return Coded([" ", "", "\n", "\n\n"], ids[1:])

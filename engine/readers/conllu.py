@@ -121,6 +121,6 @@ def _with_multiwords(words: Coded, is_glued: Ints, reader: _Reader) -> tuple[Cod
         is_glued[start : start + size - 1] = True
         is_glued[start + size - 1] |= "SpaceAfter=No" in misc
     at = np.array(rows, np.int64)
-    return words.replacing(at, Coded.of(spellings)), Coded.same("", reader.size).replacing(
+    return words.replacing(at, Coded.of(spellings)).compact(), Coded.same("", reader.size).replacing(
         at, Coded.of(marks)
     )

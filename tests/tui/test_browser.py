@@ -211,7 +211,7 @@ async def test_a_query_within_the_lines_on_screen(corpus):
         await user.press("n", *"they|we")
         assert "within these lines: they|we" in user.lines[1] and "2 in 2 lines" in user.lines[1]
         await user.press("enter", "2", "-")
-        assert "strong › sentence they|we" in user.text and "tea 2 3" in " ".join(user.text.split())
+        assert "strong › sentence they|we" in user.text and "tea 3 3" in " ".join(user.text.split())
         await user.press("backspace")
         assert "4 hits" in user.lines[1]
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from firth.engine import Corpus, Hits, Table
 from firth.engine.options import Options
+from firth.engine.visible import visible
 from firth.tui.commands.arguments import CORPUS_HELP, QUERY_HELP, Parser, corpus_of, given, hits_of
 from firth.tui.commands.output import OutputOptions, progress_shown, put, report_reading
 
@@ -50,6 +51,8 @@ def opened(arguments: Namespace) -> Corpus:
 
 def queried(arguments: Namespace) -> Hits:
     hits = hits_of(opened(arguments), arguments.query, arguments)
+    if hits.advice:
+        print(f"firth: no hits. {visible(hits.advice)}", file=sys.stderr)
     return hits if arguments.sample is None else hits.sample(arguments.sample, arguments.seed)
 
 

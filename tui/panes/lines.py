@@ -139,7 +139,10 @@ class LinesPane(Analysis):
     def empty(self, width: int) -> list[Line]:
         if len(self.hits.trail) > 1 + bool(self.hits.sort_keys):
             return [[], *paragraph("No lines are left. Backspace undoes the last step.", width)]
-        advice = "Try a wildcard, such as strong*, or press o to change how case and accents match."
+        advice = (
+            self.hits.advice
+            or "Try a wildcard, such as strong*, or press o to change how case and accents match."
+        )
         return [[], [("No hits.", "strong")], *paragraph(advice, width)]
 
     def actions(self, browser: "Browser") -> list[Action]:
