@@ -5,6 +5,7 @@ usage: python benchmarks/speed.py FOLDER_OF_TXT_FILES [--keep SCRATCH_FOLDER]
 
 import argparse
 import os
+import shutil
 import statistics
 import sys
 import tempfile
@@ -90,6 +91,34 @@ def queries(scratch):
     collocates("the", "10x")
 
 
+def analyses(scratch):
+    """Each run opens the corpus afresh, so that nothing is remembered from the last."""
+
+    def timed(task, analyse, target, theirs=None):
+        report(task, median_seconds(lambda: analyse(open_corpus("large")), 3), theirs, target)
+
+    theirs = None
+    if shutil.which("cwb-scan-corpus"):
+        options = ["-r", scratch / "cwb" / "registry", "-q", "-f", "5", "-o", os.devnull]
+        theirs = seconds(lambda: run("cwb-scan-corpus", *options, "PEER", "word+0", "word+1", "word+2"))
+    timed("Trigrams with f ≥ 5: top 50", lambda c: c.words(n=3, min_freq=5).rows(0, 50), "20x", theirs)
+    near = open_corpus("large").words(min_freq=10_000, pattern="?????*")
+    first, second = (row.word for row in near.rows(len(near) - 2))
+    for unit in ("window", "sentence", "document"):
+        task = f"Contrast `{first}` and `{second}` by {unit}"
+        timed(task, lambda c, unit=unit: c.search(first).contrast(second, unit=unit).rows(0, 50), "0.3 s")
+    timed(
+        f"Spread of `{first}`, with fits",
+        lambda c: [c.search(first).spread(fit=fit).rows() for fit in (0, 1)],
+        "0.3 s",
+    )
+    timed("Keywords of the texts from a to l", lambda c: c.where("doc<m").keywords().rows(0, 50), "0.3 s")
+    timed("Word list", lambda c: c.words().rows(0, 50), "")
+    timed("Bigrams by burstiness, f ≥ 10", lambda c: c.words(n=2, min_freq=10, sort="ridf").rows(0, 50), "")
+    timed("Repeats", lambda c: c.repeats().rows(0, 50), "3 s")
+    timed("Dotplot", lambda c: c.dotplot().whole, "3 s")
+
+
 def commands(folder):
     def timed(*command):
         run(*command)
@@ -133,6 +162,18 @@ def browser():
             terminal.press(key)
             report(task, terminal.seconds_until(sign))
             terminal.settle(1)
+        for task, keys, sign in ("Repeats", "7vvv", "tokens or more"), ("Dotplot", "8", "Darker"):
+            for key in keys:
+                terminal.settle(1)
+                terminal.press(key)
+            report(task, terminal.seconds_until(sign), None, "3 s")
+        terminal.settle(1)
+        terminal.press("]")
+        terminal.settle(0.4)
+        terminal.press("l")
+        report(
+            "A cursor move while the next dotplot is made", terminal.seconds_until("across"), None, "50 ms"
+        )
 
 
 def main():
@@ -148,6 +189,7 @@ def main():
         else:
             indexing(arguments.folder, scratch)
         queries(scratch)
+        analyses(scratch)
         commands(arguments.folder)
         browser()
 

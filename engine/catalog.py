@@ -54,6 +54,14 @@ def open_corpus(corpus: PathLike = "speeches", where: str | Sequence[str] = (), 
     return opened.where(*([where] if isinstance(where, str) else where))
 
 
+def open_reference(reference: PathLike, corpus: Corpus) -> Corpus:
+    """A corpus to compare another with. A path is cut into tokens as that one was."""
+    if isinstance(reference, str) and _is_named(reference):
+        return open_corpus(reference)
+    reading = corpus.index.options
+    return open_corpus(reference, tokenizer=reading.tokenizer, language=reading.language)
+
+
 def index_corpus(paths: PathLike | Sequence[PathLike], name: str, **options: Any) -> Corpus:
     """Index files and folders under a name. An earlier index of that name lasts until this one is whole."""
     if not _NAME.fullmatch(name):

@@ -10,16 +10,26 @@ from firth.engine.errors import UsageError
 from firth.engine.hits import Hits
 from firth.engine.index.attributes import Attribute
 from firth.engine.index.index import Index
+from firth.engine.index.sorted_text import SortedText
 from firth.engine.options import flagged
+from firth.engine.query.cql import to_cql
 from firth.engine.query.evaluate import evaluate
+from firth.engine.query.matches import Spans
 from firth.engine.query.parse import parse_query
-from firth.engine.query.tree import SearchOptions
+from firth.engine.query.tree import ANY_TOKEN, Query, SearchOptions, Value, series
+from firth.engine.readers.options import MULTIWORD
+from firth.engine.stats.dotplot import Dotplot, DotplotOptions
+from firth.engine.stats.keywords import KeywordOptions, keywords
+from firth.engine.stats.repeats import RepeatOptions, repeats
+from firth.engine.stats.words import WordOptions, words
+from firth.engine.table import ArrayTable
 from firth.engine.work import on_all_cores
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
 _BLOCK = 1 << 22
+_LONGEST_QUERY = 60  # tokens
 _ALIASES = {"pos": "tag", "xpos": "tag"}
 
 
@@ -49,6 +59,7 @@ class Corpus:
         self.conditions = conditions
         self.mask = mask
         self._frequencies: dict[Attribute, Ints] = {}
+        self._sorted: dict[Attribute, SortedText] = {}
 
     def __repr__(self) -> str:
         return f"<Corpus {' '.join([self.name, *self.conditions])}: {self.tokens:,} tokens>"
@@ -63,20 +74,90 @@ class Corpus:
         parsed = parse_query(query, self, chosen)
         return Hits(self, parsed, chosen, evaluate(parsed, self))
 
+    def hits_of(self, attribute: Attribute, number: int) -> Hits:
+        """The tokens that have an id."""
+        options = SearchOptions(case=self._has_case(attribute))
+        query = self._query_for(attribute, [attribute.lexicon[number]])
+        return Hits(self, query, options, evaluate(query, self))
+
+    def hits_at(self, positions: Ints, attribute: Attribute, values: list[str]) -> Hits:
+        """The hits of a sequence of values whose positions are known."""
+        if len(values) > _LONGEST_QUERY:
+            return self.fixed_hits(" ".join(values[:12]) + " …", positions, len(values))
+        starts = np.sort(positions).astype(np.int64)
+        options = SearchOptions(case=self._has_case(attribute))
+        return Hits(self, self._query_for(attribute, values), options, Spans(starts, starts + len(values)))
+
+    def fixed_hits(self, label: str, positions: Ints, length: int) -> Hits:
+        """Hits that no query stands for."""
+        starts = np.sort(positions).astype(np.int64)
+        return Hits(self, Query(label, ANY_TOKEN, "fixed"), SearchOptions(), Spans(starts, starts + length))
+
+    def _has_case(self, attribute: Attribute) -> bool:
+        return attribute is not self.attribute(attribute.name)
+
+    def _query_for(self, attribute: Attribute, values: list[str]) -> Query:
+        """A query for exactly these values: the words themselves where that is safe, or else CQL."""
+        case = self._has_case(attribute)
+        node = series(
+            [Value(attribute.name, value, case or attribute.name in self.index.layers) for value in values]
+        )
+        index = self.index
+        is_plain = (
+            attribute.name == "word"
+            and index.options.tokenizer != "symbols"
+            and MULTIWORD not in index.layers
+        )
+        if is_plain and all(value.isascii() and value.isalpha() for value in values):
+            return Query(" ".join(values), node)
+        return Query(to_cql(Query("", node)), node, "cql")
+
+    # Analyses
+
+    def words(self, **options: Any) -> ArrayTable:
+        """A frequency list of words, or with `n` of n-grams."""
+        return words(self, WordOptions(**options))
+
+    def repeats(self, **options: Any) -> ArrayTable:
+        """The repeated passages, longest first."""
+        return repeats(self, RepeatOptions(**options))
+
+    def keywords(self, against: "str | Corpus | None" = None, **options: Any) -> ArrayTable:
+        """The words that set these texts apart from the rest, another corpus or a frequency list."""
+        if isinstance(against, Corpus):
+            return keywords(self, KeywordOptions(**options), against)
+        return keywords(self, KeywordOptions(against=against, **options))
+
+    def dotplot(self, other: "Corpus | None" = None, **options: Any) -> Dotplot:
+        return Dotplot(self, other, DotplotOptions(**options))
+
     # Documents in view
 
     def where(self, *conditions: str) -> "Corpus":
         """The documents that meet every condition, such as `year>=1945`."""
         if not conditions:
             return self
-        from firth.engine.subcorpus import select
-
-        masks = [select(self.index.documents, condition) for condition in conditions]
+        masks = [self.meeting(condition) for condition in conditions]
         mask = np.logical_and.reduce(masks if self.mask is None else [self.mask, *masks])
         conditions = (*self.conditions, *conditions)
         if not self.index.documents.lengths[mask].any():
             raise UsageError(f"no text has {' and '.join(conditions)}; `firth info` lists the values")
         return Corpus(self.index, self.name, self.source, conditions, mask)
+
+    def meeting(self, condition: str) -> Flags:
+        """Which documents of the whole index meet a condition."""
+        from firth.engine.subcorpus import select
+
+        return select(self.index.documents, condition)
+
+    def rest(self) -> "Corpus":
+        """The documents that are not in view."""
+        return self.whole().where("not " + " and ".join(self.conditions))
+
+    def in_view(self) -> Flags:
+        """For each position, whether it is in a document in view or the boundary before one."""
+        mask = np.ones(len(self.index.documents), np.bool_) if self.mask is None else self.mask
+        return np.append(mask.repeat(self.index.documents.lengths + 1), False)
 
     def whole(self) -> "Corpus":
         return self if self.mask is None else Corpus(self.index, self.name, self.source)
@@ -114,6 +195,12 @@ class Corpus:
         if layer := layers.get(name) or layers.get(_ALIASES.get(name, "")):
             return layer
         raise UsageError(f"this corpus has no attribute '{name}'; it has {', '.join(self.attribute_names)}")
+
+    def sorted_text(self, attribute: Attribute) -> SortedText:
+        if attribute not in self._sorted:
+            text = self.index.sorted_text(attribute)
+            self._sorted[attribute] = text if self.mask is None else text.only(self.in_view())
+        return self._sorted[attribute]
 
     def counts(self, attribute: Attribute, ids: Ints) -> Ints:
         """How often each id occurs."""

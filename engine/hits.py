@@ -18,9 +18,23 @@ from firth.engine.query.matches import Spans, SuffixRanges
 from firth.engine.query.ordering import ALPHABETICAL, Key, Ordering, parse_keys
 from firth.engine.query.parse import parse_query
 from firth.engine.query.positions import parse_window
-from firth.engine.query.steps import UNITS, Inside, Near, Sample, Sort, Step, Unique, parse_step
+from firth.engine.query.steps import (
+    UNITS,
+    Inside,
+    InTexts,
+    Near,
+    OnePer,
+    PerText,
+    Sample,
+    Sort,
+    Step,
+    Unique,
+    parse_step,
+)
 from firth.engine.query.tree import Query, SearchOptions, Test, Value
 from firth.engine.stats.collocates import CollocateOptions, collocates
+from firth.engine.stats.contrast import ContrastOptions, contrast
+from firth.engine.stats.spread import SpreadOptions, spread
 from firth.engine.table import ArrayTable, Row, Table
 
 if TYPE_CHECKING:
@@ -75,7 +89,7 @@ class Hits:
     @property
     def cql(self) -> str:
         """The query in CQL."""
-        return self.query.text if self.query.syntax == "cql" else to_cql(self.query)
+        return to_cql(self.query) if self.query.syntax == "simple" else self.query.text
 
     @property
     def advice(self) -> str | None:
@@ -91,12 +105,14 @@ class Hits:
 
     def limits(self) -> tuple[Ints, Ints]:
         """For each of `spans`, where a window around it must start and stop."""
-        return self.sentences() if self.query.within_sentence else self.corpus.limits(self.spans.starts)
+        return self.extents("sentence" if self.query.within_sentence else "document")
 
-    def sentences(self) -> tuple[Ints, Ints]:
-        """For each of `spans`, where its first sentence starts and its last one stops."""
-        limits = self.corpus.sentence_limits
-        return limits(self.spans.starts)[0], limits(self.spans.ends - 1)[1]
+    def extents(self, unit: str) -> tuple[Ints, Ints]:
+        """For each of `spans`, where its node, its sentences or its document start and stop."""
+        starts, ends = self.spans.starts, self.spans.ends
+        if unit == "sentence":
+            return self.corpus.sentence_limits(starts)[0], self.corpus.sentence_limits(ends - 1)[1]
+        return (starts, ends) if unit == "node" else self.corpus.limits(starts)
 
     def attribute(self, name: str = "word") -> Attribute:
         return self.corpus.attribute(name, self.options.case)
@@ -140,8 +156,16 @@ class Hits:
                 matches = selection.near(matches, others, step, self.limits())
             case Inside():
                 others = in_text_order(evaluate(self.parse_filter(step.query), self.corpus))
-                limits = (matches.starts, matches.ends) if step.unit == "node" else self.sentences()
-                matches = selection.inside(matches, others, limits, step.absent)
+                matches = selection.inside(matches, others, self.extents(step.unit), step.absent)
+            case OnePer(unit):
+                matches = selection.one_per(matches, self.extents(unit)[0])
+            case InTexts() | PerText():
+                counts = self.corpus.count_by_document(matches.starts)
+                if isinstance(step, InTexts):
+                    chosen = self.corpus.meeting(step.condition)
+                else:
+                    chosen = (counts >= step.least) & (counts <= step.most)
+                matches = matches.take(np.flatnonzero(chosen.repeat(counts)))
             case Sample():
                 matches = selection.sample(matches, step, self.corpus)
             case Unique():
@@ -196,9 +220,15 @@ class Hits:
         """Without the lines that repeat an earlier one."""
         return self.then(Unique())
 
-    def again(self, corpus: "Corpus | None" = None, **options: Any) -> "Hits":
-        """The same query and steps, in another corpus or with other search options."""
-        hits = (corpus or self.corpus).search(self.query.text, **self.options.but(**options).settings())
+    def again(self, corpus: "Corpus | None" = None, query: str | None = None, **options: Any) -> "Hits":
+        """The same steps, in another corpus, for another query or with other search options."""
+        if query is None and self.query.syntax == "fixed":
+            raise UsageError(
+                "these lines came from a table, and no query would find them again; go back first"
+            )
+        hits = (corpus or self.corpus).search(
+            query or self.query.text, **self.options.but(**options).settings()
+        )
         for step in self.steps:
             hits = hits.then(step)
         return hits
@@ -215,3 +245,13 @@ class Hits:
     def collocates(self, **options: Any) -> ArrayTable:
         """The words near the hits, scored. `CollocateOptions` has the options."""
         return collocates(self, CollocateOptions(**options))
+
+    def contrast(self, against: "str | Hits | None" = None, **options: Any) -> ArrayTable:
+        """The company of these hits against that of another query, or of other hits."""
+        if isinstance(against, Hits):
+            return contrast(self, ContrastOptions(**options), against)
+        return contrast(self, ContrastOptions(against=against, **options))
+
+    def spread(self, **options: Any) -> ArrayTable:
+        """Burstiness and dispersion; with `field`, frequencies by metadata; with `fit`, three models."""
+        return spread(self, SpreadOptions(**options))

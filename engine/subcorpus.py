@@ -23,6 +23,9 @@ def _folded(text: str) -> str:
 
 def select(documents: Documents, condition: str) -> Flags:
     """Which documents meet the condition."""
+    if negated := re.match(r"\s*not\s+(?=[^<>=!])", condition):
+        parts = re.split(r" and (?=[^<>=!\s]+\s*[<>=!]|not )", condition[negated.end() :])
+        return np.asarray(~np.all([select(documents, part) for part in parts], axis=0))
     parsed = _CONDITION.fullmatch(condition)
     if not parsed:
         raise UsageError(f"'{condition}' is no condition; write one like year>=1945, kind=novel or doc=19*")

@@ -3,7 +3,8 @@
 import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -40,13 +41,16 @@ class Row(dict[str, Any]):
 class Origin:
     """All that went into a table."""
 
-    command: str
+    command: str | None  # None if no command could give the table again
     corpus: "Corpus"
     options: Options
     hits: "Hits | None" = None
+    facts: Mapping[str, Any] = field(default_factory=dict)
 
-    def command_line(self) -> str:
+    def command_line(self) -> str | None:
         """The command that prints the table again."""
+        if not self.command or (self.hits is not None and self.hits.query.syntax == "fixed"):
+            return None
         operands, flags = [self.corpus.source], self.corpus.arguments()
         if (hits := self.hits) is not None:
             operands.append(hits.query.text)
@@ -76,12 +80,14 @@ class Origin:
             meta |= {"steps": hits.trail[1:], **hits.options.settings()}
         meta |= {"where": list(corpus.conditions), **corpus.index.options.settings()}
         meta |= {fact: corpus.index.manifest[fact] for fact in ("formats", "encodings")}
-        meta |= self.options.settings()
+        meta |= {**self.options.settings(), **self.facts}
         return meta | {"command": self.command_line()}
 
 
 class Table(ABC):
     """Typed columns, whose rows become Python values only when they are asked for."""
+
+    is_two_sided = False  # whether the last rows matter as much as the first
 
     def __init__(self, columns: Sequence[Column], origin: Origin | None) -> None:
         self.columns = columns
@@ -132,13 +138,20 @@ class Labels(NamedTuple):
         return cls(keys, lambda chosen: list(ordered[chosen]))
 
 
+class Computed(NamedTuple):
+    """A column of numbers that are worked out only for the rows that are wanted."""
+
+    of: Callable[[Ints], Ints]
+
+
+Values = Ints | Labels | Computed
 Opener = Callable[[int, str | None], "Hits"]
 
 
 class ArrayTable(Table):
     def __init__(
         self,
-        data: Mapping[Column, Ints | Labels],
+        data: Mapping[Column, Values],
         origin: Origin | None = None,
         opener: Opener | None = None,
     ) -> None:
@@ -146,36 +159,54 @@ class ArrayTable(Table):
         super().__init__(list(data), origin)
         self._data = data
         self._opener = opener
-        self._order = np.arange(len(self._keys(self.columns[0])))
+        first = data[self.columns[0]]
+        self._order = np.arange(len(first.keys if isinstance(first, Labels) else first))
         self.sorted_by = self.columns[0]
 
-    def _keys(self, column: Column) -> Ints:
+    def _keys(self, column: Column, rows: Ints) -> Ints:
         values = self._data[column]
-        return values.keys if isinstance(values, Labels) else values
+        if isinstance(values, Computed):
+            return values.of(rows)
+        return (values.keys if isinstance(values, Labels) else values)[rows]
+
+    def numbers(self, name: str) -> Ints:
+        """A whole column, in the table's order."""
+        return self._keys(self.columns[self.names.index(name)], self._order)
 
     def __len__(self) -> int:
         return len(self._order)
 
     def cells(self, start: int, stop: int) -> list[list[Any]]:
-        rows = self._order[start:stop]
+        keys = {column: self._keys(column, self._order[start:stop]) for column in self.columns}
         return [
-            values.texts(values.keys[rows]) if isinstance(values, Labels) else values[rows].tolist()
-            for values in self._data.values()
+            values.texts(keys[column]) if isinstance(values, Labels) else keys[column].tolist()
+            for column, values in self._data.items()
         ]
+
+    def subset(self, rows: Ints) -> "ArrayTable":
+        """Some rows, in the order given."""
+        table = copy(self)
+        table._order = self._order[rows]
+        return table
 
     def hits(self, row: int, column: str | None = None) -> "Hits":
         return self._opener(int(self._order[row]), column) if self._opener else super().hits(row)
 
-    def sort(self, name: str) -> "ArrayTable":
+    def sort(self, name: str, reverse: bool = False) -> "ArrayTable":
         """Numbers descend and text ascends. Ties keep the order in which the rows were made."""
         column = next((column for column in self.columns if column.name.lower() == name.lower()), None)
         if column is None:
             raise UsageError(f"cannot sort by '{name}'; the columns are {', '.join(self.names)}")
-        keys = self._keys(column)
-        order = np.argsort(keys if column.kind is str else -keys.astype(np.float64), kind="stable")
+        rows = np.sort(self._order)
+        keys = self._keys(column, rows)
+        sign = (1 if column.kind is str else -1) * (-1 if reverse else 1)
+        if keys.dtype.kind in "iu" and keys.max(initial=0) < 2**31:  # Packed, a stable sort is much quicker.
+            order = np.sort(sign * keys.astype(np.int64) << 32 | rows) & 0xFFFFFFFF
+        else:
+            order = rows[np.argsort(sign * keys.astype(np.float64), kind="stable")]
         origin = self.origin
         if origin and hasattr(origin.options, "sort"):
             origin = replace(origin, options=origin.options.but(sort=column.name))
-        table = ArrayTable(self._data, origin, self._opener)
-        table.sorted_by, table._order = column, order
+        table = copy(self)
+        table.origin, table.sorted_by, table._order = origin, column, order
         return table

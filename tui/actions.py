@@ -1,8 +1,11 @@
 """Named things that keys do. One declaration gives the key, the footer, the help and the palette."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
+from firth.engine.stats.collocates import WindowOptions
+from firth.engine.stats.counting import CountOptions
 from firth.tui.layout import Line, width_of
 
 _KEY_LABELS = {"left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "esc", "backspace": "bksp"}
@@ -32,3 +35,19 @@ def footer(mode: str, hints: Sequence[str], width: int) -> Line:
         if width_of([*line, *spans(hint), *last]) <= width:
             line += spans(hint)
     return line + last
+
+
+def frequency_actions(change: Callable[..., object], options: CountOptions) -> list[Action]:
+    least = options.min_freq
+    return [
+        Action("+ =", "Raise the minimum frequency", partial(change, min_freq=least + 1), "-+ min"),
+        Action("-", "Lower the minimum frequency", partial(change, min_freq=max(least - 1, 1))),
+    ]
+
+
+def window_actions(change: Callable[..., object], options: WindowOptions) -> list[Action]:
+    return [
+        Action("]", "Widen the window", partial(change, window=options.window.resized(1)), "[] window"),
+        Action("[", "Narrow the window", partial(change, window=options.window.resized(-1))),
+        *frequency_actions(change, options),
+    ]

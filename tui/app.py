@@ -13,15 +13,15 @@ from firth.engine.errors import explain
 from firth.engine.options import Options
 from firth.engine.query.tree import SearchOptions
 from firth.engine.work import Progress
-from firth.tui import frame, keymap, memory
+from firth.tui import frame, keymap, memory, prompts
 from firth.tui.actions import footer
 from firth.tui.jobs import Jobs
 from firth.tui.layout import Line, progress_bar, shown, spread, width_of, wrap
-from firth.tui.panes.collocates import CollocatesPane
 from firth.tui.panes.lines import LinesPane
 from firth.tui.panes.pages import Welcome
 from firth.tui.panes.pane import Analysis, Pane, Place
-from firth.tui.widgets.dialogs import Dialog
+from firth.tui.panes.registry import ANALYSES
+from firth.tui.widgets.dialogs import Dialog, Form
 from firth.tui.widgets.drawing import Bar
 from firth.tui.widgets.entry import key_name
 from firth.tui.widgets.query_bar import QueryBar, completions_of
@@ -32,7 +32,7 @@ _TYPING_HINTS = ["enter results", "tab complete", "↑↓ history", "esc browse"
 
 
 class Browser(App[None], inherit_bindings=False):
-    ANALYSES: tuple[type[Analysis], ...] = (LinesPane, CollocatesPane)
+    ANALYSES = ANALYSES
     AUTO_FOCUS = None
     ENABLE_COMMAND_PALETTE = False
     CSS = "Screen { overflow: hidden; }"
@@ -47,6 +47,7 @@ class Browser(App[None], inherit_bindings=False):
             pane: pane.default_options for pane in self.ANALYSES
         }
         self._analysis: type[Analysis] = LinesPane
+        self._views = {pane.key: pane for pane in reversed(self.ANALYSES)}  # each key's last view
         self.places = [self._place_of(corpus or open_corpus(), hits)]
         self._is_draft = False  # whether the last place is that of a query still being typed
         self._message: Line = []
@@ -64,6 +65,10 @@ class Browser(App[None], inherit_bindings=False):
     @property
     def place(self) -> Place:
         return self.places[-1]
+
+    @property
+    def tabs(self) -> list[type[Analysis]]:
+        return [self._views[key] for key in sorted(self._views)]
 
     @property
     def is_typing(self) -> bool:
@@ -109,8 +114,8 @@ class Browser(App[None], inherit_bindings=False):
         self._trail.styles.height = len(self._trail_lines(self.size.width))
 
     def _tab_lines(self, width: int) -> list[Line]:
-        tabs = [span for tab in frame.tabs(self.ANALYSES, self._analysis) for span in tab]
-        matching = frame.matching(self.place, self.search_options)
+        tabs = [span for tab in frame.tabs(self.tabs, self._analysis, width) for span in tab]
+        matching = frame.matching(self.place, self.search_options, width - width_of(tabs))
         return [spread(tabs, matching, width) if width_of(tabs + matching) <= width else tabs]
 
     def _trail_lines(self, width: int) -> list[Line]:
@@ -192,7 +197,7 @@ class Browser(App[None], inherit_bindings=False):
 
     def _click_tab(self, x: int) -> None:
         self._stop_typing()
-        for pane, tab in zip(self.ANALYSES, frame.tabs(self.ANALYSES, self._analysis), strict=True):
+        for pane, tab in zip(self.tabs, frame.tabs(self.tabs, self._analysis, self.size.width), strict=True):
             if 0 <= x < width_of(tab):
                 self.switch_to(pane)
             x -= width_of(tab)
@@ -225,7 +230,7 @@ class Browser(App[None], inherit_bindings=False):
             self.redraw()
 
     def _show_query(self) -> None:
-        self.query_bar.entry.put("" if self.place.hits is None else self.place.hits.query.text)
+        self.query_bar.entry.put("" if self.place.hits is None else self.place.hits.query.text[:2_000])
         self.query_bar.entry.cursor_position = 0
 
     async def _type(self, key: str, event: events.Key | events.Paste) -> None:
@@ -250,13 +255,16 @@ class Browser(App[None], inherit_bindings=False):
 
     def _search(self, text: str) -> None:
         corpus, options, within = self.place.corpus, self.search_options, self.query_bar.within
+        pane = self.place.pane
+        follows_query = pane.follows_query if isinstance(pane, Analysis) else self._analysis.needs_hits
+        analysis = self._analysis if follows_query else LinesPane
 
         def search() -> tuple[Place, list[tuple[str, int]]]:
             if not text.strip():
                 hits = within
             else:
                 hits = corpus.search(text, **options.settings()) if within is None else within.narrow(text)
-            return self._place_of(corpus, hits), completions_of(text, corpus, options.case)
+            return self._place_of(corpus, hits, analysis), completions_of(text, corpus, options.case)
 
         def show(found: tuple[Place, list[tuple[str, int]]]) -> None:
             place, self.query_bar.completions = found
@@ -270,16 +278,25 @@ class Browser(App[None], inherit_bindings=False):
     def _place_of(
         self, corpus: Corpus, hits: Hits | None, analysis: type[Analysis] | None = None, **changes: Any
     ) -> Place:
-        if hits is None:
-            return Place(corpus, None, Welcome())
         analysis = analysis or self._analysis
-        return Place(corpus, hits, analysis(hits, self._pane_options[analysis].but(**changes)))
+        if hits is None and analysis.needs_hits:
+            return Place(corpus, None, Welcome())
+        return Place(corpus, hits, analysis(corpus, hits, self._pane_options[analysis].but(**changes)))
 
-    def _go(self, make: Callable[[], Place], replacing: bool = False) -> None:
-        self.jobs.start(make, partial(self._enter, replacing=replacing), self.fail)
+    def _go(
+        self, make: Callable[[], Place], replacing: bool = False, forgetting: type[Analysis] | None = None
+    ) -> None:
+        """If it fails, that pane's options are reset: they may name what another corpus had."""
+
+        def failed(error: Exception) -> None:
+            if forgetting:
+                self._pane_options[forgetting] = forgetting.default_options
+            self.fail(error)
+
+        self.jobs.start(make, partial(self._enter, replacing=replacing), failed)
 
     def _enter(self, place: Place, replacing: bool = False) -> None:
-        if replacing and (left := self.places.pop()).hits is place.hits:
+        if replacing and (left := self.places.pop()).hits is place.hits and left.corpus is place.corpus:
             place.texts, place.others = left.texts, {**left.others, type(left.pane): left.pane}
         self.places = [*self.places[-_MOST_PLACES:], place]
         self._arrive()
@@ -295,7 +312,9 @@ class Browser(App[None], inherit_bindings=False):
         if isinstance(pane, Analysis):
             self._analysis = type(pane)
             self._pane_options[type(pane)] = pane.options
-            self.search_options = pane.hits.options
+            self._views[pane.key] = type(pane)
+        if place.hits is not None:
+            self.search_options = place.hits.options
         if not self.is_typing:
             self._show_query()
         self._message = []
@@ -327,13 +346,25 @@ class Browser(App[None], inherit_bindings=False):
         self.jobs.cancel()
         while len(self.places) > 1 and not isinstance(self.place.pane, Analysis | Welcome):
             self.places.pop()
-        place, self._analysis = self.place, analysis if self.place.hits is None else self._analysis
+        place = self.place
         if known := {**place.others, type(place.pane): place.pane}.get(analysis):
             self._enter(Place(place.corpus, place.hits, known), replacing=True)
-        elif place.hits is None:
-            self._arrive()
+        elif place.hits is None and analysis.needs_hits:
+            self._analysis = analysis
+            self._enter(Place(place.corpus, None, Welcome()), replacing=True)
         else:
-            self._go(partial(self._place_of, place.corpus, place.hits, analysis), replacing=True)
+            self._go(
+                partial(self._place_of, place.corpus, place.hits, analysis),
+                replacing=True,
+                forgetting=analysis,
+            )
+
+    def show_pane(self, make: Callable[[], Pane], replacing: bool = False) -> None:
+        place = self.place
+        self._go(lambda: Place(place.corpus, place.hits, make(), texts=place.texts), replacing)
+
+    def options_form(self, *only: str) -> Form:
+        return prompts.options_form(self, only)
 
     def narrow(self, step: Callable[[], Hits], replacing: bool = False) -> None:
         """Take a step from the hits on the screen, and stay in this pane."""
@@ -346,29 +377,37 @@ class Browser(App[None], inherit_bindings=False):
         """Change the pane's options, and those of the search, in place."""
         corpus, hits = self.place.corpus, self.place.hits
         options = self.search_options.but(**search or {})
-        if hits is None:
+        if isinstance(self.place.pane, Welcome) or (hits is None and not changes):
             self.search_options = options
             self.redraw()
             return
 
         def remake() -> Place:
-            found = hits if options == hits.options else hits.again(**options.settings())
+            found = hits if hits is None or options == hits.options else hits.again(**options.settings())
             return self._place_of(corpus, found, **changes)
 
         self._go(remake, replacing=isinstance(self.place.pane, Analysis))
 
     def change_corpus(self, find: Callable[[], Corpus]) -> None:
         """Open a corpus or subcorpus, and ask it the same question."""
-        hits = self.place.hits
+        hits, index = self.place.hits, self.place.corpus.index
 
         def remake() -> Place:
             corpus = find()
-            if hits is None or corpus.index is hits.corpus.index:
-                return self._place_of(corpus, None if hits is None else hits.again(corpus))
+            is_same = corpus.index is index
             try:
-                return self._place_of(corpus, corpus.search(hits.query.text, **hits.options.settings()))
-            except FirthError:  # The query or the pane needs an attribute that this corpus lacks.
-                return Place(corpus, None, Welcome())
+                if hits is None or hits.query.syntax == "fixed":
+                    return self._place_of(corpus, None)
+                found = (
+                    hits.again(corpus)
+                    if is_same
+                    else corpus.search(hits.query.text, **hits.options.settings())
+                )
+                return self._place_of(corpus, found)
+            except FirthError:
+                if is_same:
+                    raise
+                return Place(corpus, None, Welcome())  # It lacks an attribute or field that was in use.
 
         def show(place: Place) -> None:
             is_another = place.corpus.index is not self.place.corpus.index

@@ -42,26 +42,31 @@ def counts(place: Place, width: int) -> Line:
     return [(_fitting([size, rate(hits.per_million), texts] if len(hits) else [size], width), "strong")]
 
 
-def tabs(analyses: Sequence[type[Analysis]], current: type[Analysis]) -> list[Line]:
+def tabs(analyses: Sequence[type[Analysis]], current: type[Analysis], width: int) -> list[Line]:
+    """On a narrow screen, only the current pane has its name."""
+    has_room = sum(len(pane.title) + 4 for pane in analyses) <= width
     return [
-        [(" ", ""), (f" {pane.key} {pane.title} ", "strong cursor")]
-        if pane is current
-        else [(f"  {pane.key}", "key"), (f" {pane.title} ", "")]
+        [(f" {pane.key} {pane.title} ", "strong cursor")]
+        if pane.key == current.key
+        else [(f" {pane.key}", "key"), (f" {pane.title} " if has_room else " ", "")]
         for pane in analyses
     ]
 
 
-def matching(place: Place, options: SearchOptions) -> Line:
+def matching(place: Place, options: SearchOptions, width: int) -> Line:
     """How the query was taken."""
     query = place.hits.query if place.hits is not None else None
-    is_cql = query is not None and query.syntax != "simple"
+    is_cql = query is not None and query.syntax == "cql"
     parts = ["CQL" if is_cql else "simple", "case matters" if options.case or is_cql else "any case"]
     parts += ["any accents"] * options.ignore_accents + ["within s"] * bool(options.within)
-    return [(f" {_DOT.join(parts)} ", "muted")]
+    if len(_DOT.join(parts)) + 2 > width:  # Say what is unusual.
+        parts = [part for part in parts if part not in ("simple", "any case")] or ["any case"]
+    return [(f" {_fitting(parts, width - 2)} ", "muted")]
 
 
 def trail(place: Place, width: int) -> Line:
-    steps = place.hits.trail if place.hits is not None else []
+    ignores_hits = isinstance(place.pane, Analysis) and not place.pane.needs_hits
+    steps = [] if place.hits is None or ignores_hits else place.hits.trail
     settings = shown(place.pane.settings())
     line: Line = [
         (" " + " › ".join(map(shown, steps)), ""),

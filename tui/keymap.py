@@ -12,27 +12,33 @@ if TYPE_CHECKING:
     from firth.tui.app import Browser
 
 
-def line_actions(browser: "Browser") -> list[Action]:
-    """Those that need hits on the screen."""
+def analysis_actions(browser: "Browser") -> list[Action]:
+    """Those of a pane in the pane bar."""
     pane = browser.place.pane
     if not isinstance(pane, Analysis):
         return []
-    hits = pane.hits
-    return [
-        Action(
-            "f",
-            "Filter by a word nearby, or by its absence",
-            partial(prompts.filter_form, browser, hits),
-            "f filter",
-        ),
-        Action(
-            "n", "Narrow: search again within these lines' sentences", partial(browser.begin_typing, hits)
-        ),
-        Action("Q", "Show the query as CQL, to edit", partial(browser.edit_query, hits.cql)),
-        Action("r", "Draw a random sample", partial(prompts.sample_form, browser, hits), "r sample"),
-        Action("u", "Hide duplicate lines", partial(browser.narrow, hits.unique)),
-        Action("e", "Export the table", partial(prompts.export_form, browser, pane), "e export"),
+    views = [view for view in browser.ANALYSES if view.key == pane.key]
+    following = views[(views.index(type(pane)) + 1) % len(views)]
+    actions = [
+        Action("v", f"The next view: {following.view}", partial(browser.switch_to, following), "v view")
     ]
+    actions = actions if len(views) > 1 else []
+    if pane.needs_hits and (hits := pane.hits) is not None:
+        actions += [
+            Action(
+                "f",
+                "Filter by a word nearby, or by its absence",
+                partial(prompts.filter_form, browser, hits),
+                "f filter",
+            ),
+            Action(
+                "n", "Narrow: search again within these lines' sentences", partial(browser.begin_typing, hits)
+            ),
+            Action("Q", "Show the query as CQL, to edit", lambda: browser.edit_query(hits.cql)),
+            Action("r", "Draw a random sample", partial(prompts.sample_form, browser, hits), "r sample"),
+            Action("u", "Hide duplicate lines", partial(browser.narrow, hits.unique)),
+        ]
+    return [*actions, Action("e", "Export", partial(prompts.export_form, browser, pane), "e export")]
 
 
 def general_actions(browser: "Browser") -> list[Action]:
@@ -47,11 +53,8 @@ def general_actions(browser: "Browser") -> list[Action]:
         Action(
             "backspace escape ctrl+h", "Go back", browser.go_back, "bksp back" * (len(browser.places) > 1)
         ),
-        *(
-            Action(pane.key, f"Show {pane.title}", partial(browser.switch_to, pane))
-            for pane in browser.ANALYSES
-        ),
-        Action("o", "Options", partial(prompts.options_form, browser)),
+        *(Action(pane.key, f"Show {pane.title}", partial(browser.switch_to, pane)) for pane in browser.tabs),
+        Action("o", "Options", browser.options_form),
         Action("C", "Ignore case" if options.case else "Match case", partial(toggle, "case")),
         Action(
             "A",
@@ -77,7 +80,7 @@ def general_actions(browser: "Browser") -> list[Action]:
 
 
 def _commands(browser: "Browser") -> list[Action]:
-    return [*browser.place.pane.actions(browser), *line_actions(browser), *general_actions(browser)[:-1]]
+    return [*browser.place.pane.actions(browser), *analysis_actions(browser), *general_actions(browser)[:-1]]
 
 
 def _show_help(browser: "Browser") -> None:
@@ -85,7 +88,7 @@ def _show_help(browser: "Browser") -> None:
     if pane.settings() == "Help":
         browser.go_back()
         return
-    own = [*pane.actions(browser), *line_actions(browser)]
+    own = [*pane.actions(browser), *analysis_actions(browser)]
     browser.visit(help_page(pane.title, own, [*general_actions(browser), *browser.rows.movements()]))
 
 
@@ -93,7 +96,7 @@ def all_actions(browser: "Browser") -> list[Action]:
     pane = browser.place.pane
     return [
         *pane.actions(browser),
-        *line_actions(browser),
+        *analysis_actions(browser),
         *browser.rows.movements(),
         *general_actions(browser),
     ]

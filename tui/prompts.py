@@ -1,12 +1,13 @@
 """The dialogs that narrow lines, set options and export."""
 
+import os
 import re
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from firth.engine import Hits, UsageError
-from firth.engine.export import FORMATS, export, format_of
 from firth.engine.options import Option, as_text, whole_number
 from firth.engine.query.positions import parse_window
 from firth.engine.query.steps import UNITS, Inside, Near, parse_reach
@@ -24,7 +25,9 @@ def _reach(text: str) -> tuple[int, int]:
     try:
         offsets = parse_window(text).offsets
     except ValueError:
-        raise UsageError("where: expected a position such as R1, L5..R5, node or sentence") from None
+        raise UsageError(
+            "where: expected a position such as R1, L5..R5, node, sentence or document"
+        ) from None
     return offsets[0], offsets[-1]
 
 
@@ -79,18 +82,19 @@ def _value(option: Option, text: str) -> Any:
     return None if option.choices and text == "no" else option.checked(text)
 
 
-def options_form(browser: "Browser") -> Form:
-    pane = browser.place.pane
-    groups = [(pane.options, pane.hidden_options)] if isinstance(pane, Analysis) else []
-    groups.append((browser.search_options, ()))
-    options = [
-        {o: getattr(group, o.name) for o in group.declared() if o.name not in hidden}
-        for group, hidden in groups
-    ]
+def options_form(browser: "Browser", only: Sequence[str]) -> Form:
+    """The pane's options and then those of the search, or only some of the pane's."""
+    pane, search = browser.place.pane, browser.search_options
+    own: dict[Option, Any] = {}
+    if isinstance(pane, Analysis):
+        declared = {o.name: o for o in pane.options.declared() if o.name not in pane.hidden_options}
+        own = {declared[name]: getattr(pane.options, name) for name in only or declared}
+    is_searching = not only and (not isinstance(pane, Analysis) or pane.needs_hits)
+    options = [own, {o: getattr(search, o.name) for o in search.declared() if is_searching}]
 
     def submit(values: dict[str, str]) -> None:
         chosen = [{o.name: _value(o, values[o.name.replace("_", " ")]) for o in group} for group in options]
-        browser.configure(search=chosen.pop(), **(chosen[0] if chosen else {}))
+        browser.configure(search=chosen.pop(), **chosen[0])
 
     return Form(
         "Options", [_field(option, value) for group in options for option, value in group.items()], submit
@@ -98,30 +102,26 @@ def options_form(browser: "Browser") -> Form:
 
 
 def export_form(browser: "Browser", pane: Analysis) -> Form:
+    formats = ", ".join(f".{format}" for format in pane.export_formats)
+
     def submit(values: dict[str, str]) -> None:
-        path = Path(values["file"]).expanduser().absolute()
-        if not format_of(path):
-            raise UsageError(f"End the name with one of .{' .'.join(FORMATS)}")
+        path, overwrite = Path(os.path.expanduser(values["file"])).absolute(), values["overwrite"] == "yes"  # noqa: PTH111
+        if path.suffix[1:].lower() not in pane.export_formats:
+            raise UsageError(f"End the name with {formats}")
         if not path.parent.is_dir():
             raise UsageError(f"There is no folder {path.parent}")
-        if path.exists() and values["overwrite"] == "no":
+        if path.exists() and not overwrite:
             raise UsageError("That file exists. Choose another name, or set overwrite to yes.")
+        browser.exports.start(
+            lambda: f"Wrote {pane.export(path, overwrite)} to {values['file']}", browser.say, browser.fail
+        )
 
-        def write() -> str:
-            table = pane.table()
-            assert table is not None
-            export(table, path, overwrite=values["overwrite"] == "yes")
-            return f"Wrote {counted(len(table), 'row')} to {values['file']}"
-
-        browser.exports.start(write, browser.say, browser.fail)
-
-    stem = re.sub(r"\W+", "-", pane.hits.query.text).strip("-")[:40]
+    subject = pane.hits.query.text if pane.hits is not None and pane.needs_hits else pane.corpus.name
+    stem = re.sub(r"\W+", "-", f"{subject[:40]} {pane.title.lower()}").strip("-")
     fields = [
         Field(
-            "file",
-            "-".join(filter(None, [stem, pane.title.lower()])) + ".csv",
-            f"All {counted(len(pane), 'row')}, as .{' .'.join(FORMATS)}. The folder is {Path.cwd()}",
+            "file", f"{stem}.{pane.export_formats[0]}", f"All of it, as {formats}. The folder is {Path.cwd()}"
         ),
         Field("overwrite", "no", "Whether to replace a file of that name.", ["no", "yes"]),
     ]
-    return Form("Export the table", fields, submit)
+    return Form("Export", fields, submit)

@@ -31,6 +31,10 @@ class Attribute(ABC):
         """The ids of a stretch of positions."""
 
     @abstractmethod
+    def everywhere(self) -> Ints:
+        """The id at every position."""
+
+    @abstractmethod
     def counts(self, ids: Ints) -> Ints:
         """How often each id occurs in the whole index."""
 

@@ -7,6 +7,7 @@ from firth.engine.index import storage
 from firth.engine.index.attributes import Attribute
 from firth.engine.index.documents import Documents
 from firth.engine.index.layers import Layer, paired
+from firth.engine.index.sorted_text import SortedText
 from firth.engine.index.strings import Strings
 from firth.engine.index.text import Text
 from firth.engine.index.words import CasedWords, Words
@@ -31,10 +32,17 @@ class Index:
             raise storage.DamagedIndexError(folder) from None
 
         self._pairs: dict[tuple[Attribute, Attribute], Layer] = {}
+        self._sorted: dict[Attribute, SortedText] = {self.words: self.words.sorted_text}
+
+    def sorted_text(self, attribute: Attribute) -> SortedText:
+        """The words' is stored. Another attribute's is made on first use."""
+        if attribute not in self._sorted:
+            self._sorted[attribute] = SortedText.of(attribute.everywhere(), attribute.boundary)
+        return self._sorted[attribute]
 
     def pair(self, first: Attribute, second: Attribute) -> Layer:
         if (first, second) not in self._pairs:
-            self._pairs[first, second] = paired(first, second, len(self.text))
+            self._pairs[first, second] = paired(first, second)
         return self._pairs[first, second]
 
     @cached_property

@@ -45,6 +45,9 @@ class Layer(Attribute):
     def between(self, start: int, stop: int) -> Ints:
         return self._ids[start:stop]
 
+    def everywhere(self) -> Ints:
+        return self._ids
+
     def counts(self, ids: Ints) -> Ints:
         counts: Ints = self._ranks[1:][ids].astype(np.int64) - self._ranks[ids]
         return counts
@@ -53,11 +56,11 @@ class Layer(Attribute):
         return concatenate_slices(self._postings, self._ranks[ids], self._ranks[1:][ids])
 
 
-def paired(first: Attribute, second: Attribute, size: int) -> Layer:
+def paired(first: Attribute, second: Attribute) -> Layer:
     """Two attributes as one, such as word/tag. A pair is punctuation if its first part is."""
     from firth.engine.index.vocabulary import Vocabulary
 
-    pairs, rows = number_pairs(first.between(0, size), second.between(0, size))
+    pairs, rows = number_pairs(first.everywhere(), second.everywhere())
     firsts, seconds = pairs[:-1].T  # The last pair is the boundary's.
     texts = map("{}/{}".format, first.lexicon.strings.take(firsts), second.lexicon.strings.take(seconds))
     vocabulary = Vocabulary(list(texts), first.lexicon.language, is_word=firsts >= first.lexicon.first_word)

@@ -8,7 +8,7 @@ import numpy as np
 
 from firth.engine.arrays import Ints
 from firth.engine.index.strings import Strings
-from firth.engine.spelling import dictionary_key
+from firth.engine.spelling import dictionary_key, lower
 
 
 class Lexicon:
@@ -50,3 +50,7 @@ class Lexicon:
 
     def find(self, value: str) -> int | None:
         return next((number for number in self.alike(value).tolist() if self[number] == value), None)
+
+    def in_any_case(self, value: str) -> list[int]:
+        small = lower(value, self.language)
+        return [n for n in self.alike(value).tolist() if lower(self[n], self.language) == small]

@@ -8,7 +8,7 @@ import numpy as np
 from pydivsufsort import divsufsort
 
 from firth.engine.arrays import Bytes, Ints, distinct, run_starts
-from firth.engine.index.words import LONG_LCP
+from firth.engine.index.sorted_text import LONG_LCP
 from firth.engine.kernel import kernel, prefetch
 from firth.engine.work import CORES, on_all_cores
 

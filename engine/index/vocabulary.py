@@ -68,3 +68,9 @@ class Vocabulary:
         ids = np.empty(len(self._order), np.int32)
         ids[self._order] = self._is_new.cumsum() - 1
         return Lexicon(strings.subset(firsts), int((~self._is_word[firsts]).sum()), self._language), ids
+
+
+def merged(first: Sequence[str], second: Sequence[str]) -> tuple[Lexicon, Ints, Ints]:
+    """One lexicon for two lists of words, and the ids of each list in it."""
+    vocabulary = Vocabulary([*first, *second], None)
+    return vocabulary.lexicon, vocabulary.ids[: len(first)], vocabulary.ids[len(first) :]

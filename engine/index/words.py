@@ -8,8 +8,7 @@ import numpy as np
 from firth.engine.arrays import Ints, concatenate_slices, distinct
 from firth.engine.index.attributes import Attribute
 from firth.engine.index.lexicon import Lexicon
-
-LONG_LCP = 255
+from firth.engine.index.sorted_text import SortedText, gathered
 
 
 class _OfForms(Attribute):
@@ -26,6 +25,9 @@ class _OfForms(Attribute):
     def between(self, start: int, stop: int) -> Ints:
         return self._of_form.take(self._stream[start:stop])
 
+    def everywhere(self) -> Ints:
+        return gathered(self._of_form, self._stream)
+
 
 class Words(_OfForms):
     """Words in lower case. The suffixes that start with word w are suffixes[ranks[w] : ranks[w + 1]]."""
@@ -34,8 +36,8 @@ class Words(_OfForms):
         super().__init__(arrays, "word", language)
         self.suffixes = arrays["suffixes"]
         self.ranks = arrays["word.ranks"]
-        self.short_lcp = arrays["lcp"]
-        self._long_starts, self._long_ends = arrays["lcp.long_starts"], arrays["lcp.long_ends"]
+        lcp = (arrays[name] for name in ("lcp", "lcp.long_starts", "lcp.long_ends"))
+        self.sorted_text = SortedText.stored(self.suffixes, *lcp)
 
     def counts(self, ids: Ints) -> Ints:
         counts: Ints = self.ranks[1:][ids].astype(np.int64) - self.ranks[ids]
@@ -53,14 +55,6 @@ class Words(_OfForms):
 
         start = bisect_left(suffixes, word, start, stop, key=next_word)
         return start, bisect_right(suffixes, word, start, stop, key=next_word)
-
-    def lcp(self, ranks: Ints) -> Ints:
-        """How many words each suffix shares with the one before it."""
-        lengths = self.short_lcp[ranks].astype(np.int64)
-        long = np.flatnonzero(lengths == LONG_LCP)
-        positions = self.suffixes[ranks[long]]
-        lengths[long] = self._long_ends[self._long_starts.searchsorted(positions, "right") - 1] - positions
-        return lengths
 
 
 class CasedWords(_OfForms):

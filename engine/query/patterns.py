@@ -40,6 +40,12 @@ def escape(text: str) -> str:
     return "".join("\\" + character if character in _SPECIAL else character for character in text)
 
 
+def wildcard_pattern(text: str) -> str:
+    """The regular expression for text in which * ? and | act, unless a backslash precedes them."""
+    signs = {"*": ".*", "?": ".", "|": "|"}
+    return re.sub(r"\\?(.)", lambda found: signs.get(found[0]) or escape(found[1]), text, flags=re.DOTALL)
+
+
 def _literal(atom: str) -> str | None:
     if len(atom) == 1:
         return None if atom in _SPECIAL else atom

@@ -34,6 +34,15 @@ class Window(NamedTuple):
     right: int
 
     @property
+    def label(self) -> str:
+        ends = dict.fromkeys(position_name(self.offsets[n]) for n in (0, -1))
+        return f"±{self.left}" if self.left == self.right else "..".join(ends)
+
+    def resized(self, by: int) -> "Window":
+        """A side that is shut stays shut."""
+        return Window(*(side and max(1, min(side + by, FARTHEST)) for side in self))
+
+    @property
     def offsets(self) -> list[int]:
         return [*range(-self.left, 0), *range(1, self.right + 1)]
 

@@ -5,7 +5,7 @@ from zlib import crc32
 
 import numpy as np
 
-from firth.engine.arrays import Ints, distinct, ranges
+from firth.engine.arrays import Ints, distinct, ranges, run_starts
 from firth.engine.errors import UsageError
 from firth.engine.query.matches import Marks, Spans
 from firth.engine.query.steps import Near, Sample
@@ -13,7 +13,7 @@ from firth.engine.query.steps import Near, Sample
 if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
 
-_MOST_MARKS = 300_000_000
+_MOST_MARKS, _MARKS_A_LINE = 300_000_000, 200
 
 
 def near(spans: Spans, others: Spans, step: Near, limits: tuple[Ints, Ints]) -> Spans:
@@ -33,7 +33,16 @@ def near(spans: Spans, others: Spans, step: Near, limits: tuple[Ints, Ints]) -> 
 def inside(spans: Spans, others: Spans, limits: tuple[Ints, Ints], absent: bool) -> Spans:
     """The spans that have one of `others` wholly within their limits, marked."""
     found = others.starts.searchsorted(limits[0]), others.ends.searchsorted(limits[1], "right")
-    return _having(spans, others, [found], absent)
+    first, stop = found
+    # A whole text could hold a common word thousands of times, out of sight of the line.
+    return _having(spans, others, [(first, np.minimum(stop, first + _MARKS_A_LINE))], absent)
+
+
+def one_per(spans: Spans, unit_starts: Ints) -> Spans:
+    firsts = spans.take(np.flatnonzero(run_starts(unit_starts)))
+    if marks := firsts.marks:
+        firsts.marks = Marks(*(column[run_starts(marks.rows)] for column in marks))
+    return firsts
 
 
 def _having(spans: Spans, others: Spans, found: list[tuple[Ints, Ints]], absent: bool) -> Spans:

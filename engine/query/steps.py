@@ -23,7 +23,7 @@ class Near(NamedTuple):
 
 
 class Inside(NamedTuple):
-    """Keep the lines with a match of `query` in their node or their sentence, or those without one."""
+    """Keep the lines with a match of `query` in their node, sentence or document, or those without one."""
 
     query: str
     unit: str
@@ -31,6 +31,34 @@ class Inside(NamedTuple):
 
     def __str__(self) -> str:
         return f"{'not ' * self.absent}{self.unit} {self.query}"
+
+
+class OnePer(NamedTuple):
+    """Keep the first line of each sentence or document, and its first mark."""
+
+    unit: str
+
+    def __str__(self) -> str:
+        return f"one per {self.unit}"
+
+
+class InTexts(NamedTuple):
+    """Keep the lines of the documents that meet a condition. Sizes stay those of the whole corpus."""
+
+    condition: str
+
+    def __str__(self) -> str:
+        return f"in {self.condition}"
+
+
+class PerText(NamedTuple):
+    """Keep the lines of the documents that have from `least` to `most` of them."""
+
+    least: int
+    most: int
+
+    def __str__(self) -> str:
+        return f"{self.least}..{self.most} per document"
 
 
 class Sample(NamedTuple):
@@ -53,9 +81,9 @@ class Sort(NamedTuple):
         return f"sorted {key_names(self.keys)}"
 
 
-UNITS = ("node", "sentence")
+UNITS = ("node", "sentence", "document")
 
-Step = Near | Inside | Sample | Unique | Sort
+Step = Near | Inside | OnePer | InTexts | PerText | Sample | Unique | Sort
 
 
 def parse_reach(text: str) -> tuple[int, int] | None:
@@ -69,6 +97,12 @@ def parse_step(text: str, fields: Sequence[str]) -> Step:
         return Unique()
     if sample := re.fullmatch(r"\s*sample (\d{1,18})(?: seed (\d{1,18}))?\s*", text):
         return Sample(int(sample[1]), int(sample[2] or 0))
+    if one_per := re.fullmatch(r"\s*one per (sentence|document)\s*", text):
+        return OnePer(one_per[1])
+    if per_text := re.fullmatch(r"\s*(\d{1,18})\.\.(\d{1,18}) per document\s*", text):
+        return PerText(int(per_text[1]), int(per_text[2]))
+    if text.startswith("in "):
+        return InTexts(text[3:])
     if sort := re.fullmatch(r"\s*sort(?:ed)? (.+)", text):
         return Sort(parse_keys(sort[1], fields))
     near = re.fullmatch(r"\s*(not )?(\S+) (.+)", text, re.DOTALL)

@@ -7,12 +7,13 @@ import numpy as np
 
 from firth.engine.arrays import Ints, distinct, tally
 from firth.engine.index.attributes import Attribute
-from firth.engine.options import Options, option, whole_number
+from firth.engine.options import option, whole_number
 from firth.engine.query.matches import Spans
 from firth.engine.query.positions import Window, parse_position, parse_window, position_name, slots
 from firth.engine.query.steps import Near
+from firth.engine.stats.counting import CountOptions
 from firth.engine.stats.measures import log_dice, log_likelihood, mutual_information, t_score
-from firth.engine.table import ArrayTable, Column, Labels, Origin
+from firth.engine.table import ArrayTable, Column, Labels, Origin, Values
 from firth.engine.work import on_all_cores
 
 if TYPE_CHECKING:
@@ -34,11 +35,13 @@ VARIANCE = Column("variance", float, "how much its place varies; near 0 marks a 
 
 
 @dataclass(frozen=True)
-class CollocateOptions(Options):
+class WindowOptions(CountOptions):
+    min_freq: int = option(3, "list only words seen this often", whole_number, metavar="N")
     window: Window = option(Window(5, 5), "tokens to the left and right", parse_window, metavar="L,R")  # noqa: RUF009
-    min_freq: int = option(3, "list only words seen this often in the window", whole_number, metavar="N")
-    by: str = option("word", "what to count: word, lemma, tag or word/tag", metavar="WHAT")
-    punctuation: bool = option(False, "list punctuation too")
+
+
+@dataclass(frozen=True)
+class CollocateOptions(WindowOptions):
     expected: str = option(
         "slots", "sketch-engine leaves the window's size out of chance", choices=("slots", "sketch-engine")
     )
@@ -49,14 +52,16 @@ class CollocateOptions(Options):
 def collocates(hits: "Hits", options: CollocateOptions) -> ArrayTable:
     attribute = hits.attribute(options.by)
     offsets = np.array(options.window.offsets)
-    first = 0 if options.punctuation else attribute.lexicon.first_word
-    ids, counts, slot_count = _count_by_position(hits, attribute, offsets, first, max(options.min_freq, 1))
+    ids, counts = count_by_position(hits, attribute, options.window)
+    totals = counts.sum(axis=0, dtype=np.int64)
+    listed, slot_count = np.flatnonzero(options.lists(attribute, ids, totals)), int(totals.sum())
+    ids, counts = ids[listed].astype(np.int64), counts[:, listed].astype(np.int64)
 
     span, size = len(offsets), hits.corpus.tokens
     f, f_word = counts.sum(axis=0), hits.corpus.counts(attribute, ids)
     expected = f_word / size * (slot_count if options.expected == "slots" else len(hits))
     sums, squares = (offsets[:, None] * counts).sum(axis=0), (offsets[:, None] ** 2 * counts).sum(axis=0)
-    data: dict[Column, Ints | Labels] = {
+    data: dict[Column, Values] = {
         WORD: Labels(ids, attribute.lexicon.strings.take),
         F: f,
         F_WORD: f_word,
@@ -82,10 +87,9 @@ def collocates(hits: "Hits", options: CollocateOptions) -> ArrayTable:
     return ArrayTable(data, Origin("collocates", hits.corpus, options, hits), open_row).sort(options.sort)
 
 
-def _count_by_position(
-    hits: "Hits", attribute: Attribute, offsets: Ints, first_id: int, min_freq: int
-) -> tuple[Ints, Ints, int]:
-    """The ids that are listed, a row of their counts for each offset, and how many slots there are."""
+def count_by_position(hits: "Hits", attribute: Attribute, window: Window) -> tuple[Ints, Ints]:
+    """The ids in the window, and a row of their counts for each offset."""
+    offsets = np.array(window.offsets)
     # A few offsets at a time, so that memory does not grow with the window.
     groups = np.array_split(offsets, min(len(offsets), len(offsets) * len(hits) // _MOST_SLOTS + 1))
     tallies = [counted for group in groups for counted in _tallies(hits, attribute, group.tolist())]
@@ -95,9 +99,7 @@ def _count_by_position(
     table = np.zeros((len(offsets), len(seen)), np.int32)
     for column, (ids, counts) in zip(table, tallies, strict=True):
         column[row_of[ids]] = counts
-    totals = table.sum(axis=0, dtype=np.int64)
-    listed = np.flatnonzero((totals >= min_freq) & (seen >= first_id))
-    return seen[listed].astype(np.int64), table[:, listed].astype(np.int64), int(totals.sum())
+    return seen, table
 
 
 def _tallies(hits: "Hits", attribute: Attribute, offsets: list[int]) -> list[tuple[Ints, Ints]]:

@@ -36,3 +36,26 @@ def log_likelihood(both: ArrayLike, row: ArrayLike, column: ArrayLike, total: Ar
     agreeing = term(both, excess) + term(total - row - column + both, excess)
     g2 = 2 * (agreeing + term(row - both, -excess) + term(column - both, -excess))
     return np.asarray(np.sign(excess) * np.maximum(g2, 0))
+
+
+def log_ratio(f: ArrayLike, size: int, f_ref: ArrayLike, size_ref: int) -> Floats:
+    """Hardie's effect size: how many doublings lie between two rates. A count of 0 is taken as a half."""
+    return np.asarray(np.log2(np.maximum(f, 0.5) / size / (np.maximum(f_ref, 0.5) / size_ref)))
+
+
+def pooled_t(f_a: ArrayLike, size_a: int, f_b: ArrayLike, size_b: int) -> Floats:
+    """The test of two proportions. It is 0 where they cannot differ."""
+    p = np.add(f_a, f_b) / max(size_a + size_b, 1)
+    if not size_a or not size_b:
+        return np.zeros(np.shape(p))
+    deviation = np.sqrt(p * (1 - p) * (1 / size_a + 1 / size_b))
+    difference = np.divide(f_a, size_a) - np.divide(f_b, size_b)
+    return np.asarray(np.divide(difference, deviation, out=np.zeros(np.shape(p)), where=deviation > 0))
+
+
+def church_t(f_a: ArrayLike, size_a: int, f_b: ArrayLike, size_b: int, types: int) -> Floats:
+    """Church's t of difference, which adds a half to the count of each of the `types`."""
+    count_a, count_b = np.add(f_a, 0.5), np.add(f_b, 0.5)
+    total_a, total_b = size_a + types / 2, size_b + types / 2
+    deviation = np.sqrt(count_a / total_a**2 + count_b / total_b**2)
+    return np.asarray((count_a / total_a - count_b / total_b) / deviation)

@@ -173,3 +173,53 @@ def test_a_look_up_imports_nothing_slow(firth, folder):
     ).stdout
     assert "strong\ttea" in out
     assert not {"numba", "textual", "rich", "chardet", "pydivsufsort"} & set(out.split())
+
+
+def test_churchs_lists_for_genesis(firth_json):
+    def top(*options):
+        rows = firth_json("words", "genesis", "--n", 2, *CHURCH, *options, "--limit", 5)["rows"]
+        return [row["word"] for row in rows], rows
+
+    words, rows = top()
+    assert words == ["of the", "in the", "And he", "And the", "said unto"]
+    assert [row["f"] for row in rows] == [372, 287, 192, 185, 178]
+    words, rows = top("--sort", "mi", "--min-freq", 6)
+    assert words == ["savoury meat", "ill favoured", "burnt offering", "living creature", "little ones"]
+    assert [round(row["mi"], 4) for row in rows] == [11.7737, 11.5513, 11.4962, 11.0405, 10.9112]
+    words, rows = top("--sort", "t")
+    assert words == ["of the", "in the", "said unto", "And he", "the LORD"]
+    assert [f"{row['t']:.6g}" for row in rows[:4]] == ["14.884", "14.772", "12.794", "12.3422"]
+
+
+ANALYSES = [
+    ["contrast", "a", "b", "--min-freq", 1],
+    ["contrast", "z", "a", "--unit", "document"],
+    ["spread", "a"],
+    ["spread", "z"],
+    ["spread", "a", "--fit"],
+    ["spread", "z", "--fit"],
+    ["spread", "z", "--field", "doc"],
+    ["words"],
+    ["words", "--n", 2, "--sort", "ridf", "--case"],
+    ["words", "--n", 10**9],
+    ["repeats"],
+    ["repeats", "--histogram"],
+    ["keywords", "--against", "texts0"],
+]
+
+
+@pytest.mark.parametrize("text", ["a", "a a a a", "."])
+def test_the_smallest_corpora_give_no_nan_and_can_be_run_again(firth, firth_json, folder, text):
+    root = folder(text)
+    for command, *rest in ANALYSES:
+        table = firth_json(command, root, *rest)
+        json.dumps(table, allow_nan=False)
+        assert firth_json(*shlex.split(table["meta"]["command"])[1:]) == table
+        assert firth(command, root, *rest, "--format", "table")[0] == 0
+    assert firth("dotplot", root)[1].startswith("┌─")
+
+
+def test_a_dotplot_as_a_file(firth, folder, tmp_path):
+    assert firth("dotplot", folder(HOSTILE), folder(HOSTILE), "--output", "plot.png")[0] == 0
+    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+    assert firth("dotplot", "texts0", "--output", "plot.csv")[0] == 2

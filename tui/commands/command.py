@@ -28,14 +28,20 @@ class Command(NamedTuple):
         with progress_shown():
             table = self.run(arguments)
         if table is not None:
+            if table.origin and (note := table.origin.facts.get("note")):
+                print(f"firth: {visible(note)}", file=sys.stderr)
             put(table, output, paged=table.origin is not None)
 
 
-def declare_query(parser: Parser, options: type[Options]) -> None:
+def declare_corpus(parser: Parser, options: type[Options] = Options) -> None:
     parser.add_argument("corpus", metavar="CORPUS", help=CORPUS_HELP)
-    parser.add_argument("query", metavar="QUERY", help=QUERY_HELP)
     parser.add_options("the table", options)
     parser.add_corpus_options()
+
+
+def declare_query(parser: Parser, options: type[Options]) -> None:
+    declare_corpus(parser, options)
+    parser.add_argument("query", metavar="QUERY", help=QUERY_HELP)
     group = parser.add_search_options()
     group.add_argument("--sample", type=int, metavar="N", help="use a random N of the hits")
     group.add_argument("--seed", type=int, default=0, metavar="S", help="the same seed draws the same sample")
@@ -66,3 +72,15 @@ def analysis(
         return run(queried(arguments), **settings)
 
     return Command(name, summary, example, lambda parser: declare_query(parser, options), analyse)
+
+
+def listing(
+    name: str, summary: str, example: str, options: type[Options], run: Callable[..., Table]
+) -> Command:
+    """The command for a method of `Corpus` that takes these options."""
+
+    def analyse(arguments: Namespace) -> Table:
+        settings = given(options, arguments)
+        return run(opened(arguments), **settings)
+
+    return Command(name, summary, example, lambda parser: declare_corpus(parser, options), analyse)

@@ -4,15 +4,21 @@ import sys
 from argparse import Namespace
 from pathlib import Path
 
-from firth.engine import Hits, Table, index_corpus, list_corpora, remove_corpus
+from firth.engine import Corpus, Hits, Table, index_corpus, list_corpora, remove_corpus
 from firth.engine.catalog import Listing
 from firth.engine.description import facts_table, listing_table
 from firth.engine.errors import UsageError
 from firth.engine.lines import LineOptions
 from firth.engine.readers.options import ReadingOptions
 from firth.engine.stats.collocates import CollocateOptions
-from firth.tui.commands.arguments import CORPUS_HELP, Parser, corpus_of, given
-from firth.tui.commands.command import Command, analysis, declare_query, queried
+from firth.engine.stats.contrast import ContrastOptions
+from firth.engine.stats.keywords import KeywordOptions
+from firth.engine.stats.repeats import RepeatOptions
+from firth.engine.stats.spread import SpreadOptions
+from firth.engine.stats.words import WordOptions
+from firth.tui.commands import dotplot
+from firth.tui.commands.arguments import Parser, corpus_of, given
+from firth.tui.commands.command import Command, analysis, declare_corpus, declare_query, listing, queried
 from firth.tui.commands.output import report_reading
 
 
@@ -47,9 +53,15 @@ def _remove(arguments: Namespace) -> None:
     print(f"Removed the index of {arguments.name}. Its texts are untouched.", file=sys.stderr)
 
 
-def _declare_info(parser: Parser) -> None:
-    parser.add_argument("corpus", metavar="CORPUS", help=CORPUS_HELP)
-    parser.add_corpus_options()
+def _declare_contrast(parser: Parser) -> None:
+    declare_query(parser, ContrastOptions)
+    parser.add_argument("second", nargs="?", metavar="QUERY", help="the query to contrast it with")
+
+
+def _contrast(arguments: Namespace) -> Table:
+    arguments.against = arguments.second or arguments.against
+    options = given(ContrastOptions, arguments)
+    return queried(arguments).contrast(**options)
 
 
 _ALL = [
@@ -61,13 +73,45 @@ _ALL = [
         CollocateOptions,
         Hits.collocates,
     ),
+    Command(
+        "contrast",
+        "The company of one query against another's.",
+        "speeches strong powerful",
+        _declare_contrast,
+        _contrast,
+    ),
+    analysis(
+        "spread",
+        "Where a query's hits fall, and how burstily.",
+        "speeches war --field year",
+        SpreadOptions,
+        Hits.spread,
+    ),
+    listing(
+        "words", "Frequencies of words and n-grams.", "novels --n 3 --min-freq 5", WordOptions, Corpus.words
+    ),
+    listing("repeats", "The longest repeated passages.", "genesis --limit 10", RepeatOptions, Corpus.repeats),
+    listing(
+        "keywords",
+        "The words that set some texts apart.",
+        "speeches --where 'year>=1945'",
+        KeywordOptions,
+        Corpus.keywords,
+    ),
+    Command(
+        "dotplot",
+        "A picture of where texts repeat.",
+        "genesis --output genesis.png",
+        dotplot.declare,
+        dotplot.run,
+    ),
     Command("index", "Index files and folders under a name.", "~/texts --name mine", _declare_index, _index),
     Command("corpora", "List named corpora and samples.", "", str, lambda _: listing_table(list_corpora())),
     Command(
         "info",
         "What a corpus holds, how it was read and what was skipped.",
         "speeches",
-        _declare_info,
+        declare_corpus,
         lambda arguments: facts_table(corpus_of(arguments)),
     ),
     Command(

@@ -3,11 +3,12 @@
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from firth.engine import Hits, Table
-from firth.engine.query.positions import FARTHEST, Window, parse_position, position_name
+from firth.engine import Corpus, Hits, Table
+from firth.engine.query.positions import parse_position, position_name
 from firth.engine.stats.collocates import CollocateOptions
-from firth.tui.actions import Action
+from firth.tui.actions import Action, window_actions
 from firth.tui.layout import Line, shown
+from firth.tui.panes.chart import sparkline
 from firth.tui.panes.pane import paragraph
 from firth.tui.panes.table import TablePane
 
@@ -22,7 +23,6 @@ _SORT_KEYS = {
     "L": ("ll", "log-likelihood (LL)"),
     "F": ("f", "frequency"),
 }
-_BARS = " ▁▂▃▄▅▆▇█"
 
 
 class CollocatesPane(TablePane):
@@ -31,15 +31,18 @@ class CollocatesPane(TablePane):
     default_options = CollocateOptions()
     hidden_options = ("sort", "positions")
     options: CollocateOptions
+    hits: Hits
 
-    def __init__(self, hits: Hits, options: CollocateOptions) -> None:
+    def __init__(self, corpus: Corpus, hits: Hits, options: CollocateOptions) -> None:
         self._positions = [position_name(offset) for offset in options.window.offsets]
         if parse_position(options.sort) and not (options.positions and options.sort in self._positions):
             options = options.but(sort="t")
         table = hits.collocates(**options.but(positions=True).settings())
         nearest_first = sorted(self._positions, key=lambda name: int(name[1:]))
         rest = [*nearest_first, *_SCORES[:2]] if options.positions else _SCORES
-        super().__init__(hits, options, table, list(dict.fromkeys(["word", "f", *rest, options.sort])))
+        super().__init__(
+            corpus, hits, options, table, list(dict.fromkeys(["word", "f", *rest, options.sort]))
+        )
 
     def table(self) -> Table:
         return self.hits.collocates(**self.options.settings())
@@ -48,17 +51,14 @@ class CollocatesPane(TablePane):
         window, least = self.options.window, self.options.min_freq
         extras = [f"by {self.options.by}"] * (self.options.by != "word")
         extras += ["Sketch Engine's MI and t"] * (self.options.expected != "slots")
-        reach = "..".join(dict.fromkeys([self._positions[0], self._positions[-1]]))
-        return " · ".join(
-            [f"±{window.left}" if window.left == window.right else reach, f"f≥{least}", *extras]
-        )
+        return " · ".join([window.label, f"f≥{least}", *extras])
 
     def detail(self, width: int, height: int) -> list[Line]:
         if not len(self):
             return []
         cells, left = self.cells(self.cursor), self.options.window.left
         counts = [cells[name] for name in self._positions]
-        bars = "".join(_BARS[-(-count * 8 // max(counts))] for count in counts).replace(" ", "·")
+        bars = sparkline(counts)
         usual = self._positions[counts.index(max(counts))]
         profile: Line = [
             (shown(cells.word), "mark"),
@@ -98,19 +98,8 @@ class CollocatesPane(TablePane):
                 )
                 for key, (name, label) in _SORT_KEYS.items()
             ),
-            Action("]", "Widen the window", partial(change, window=self._resized(1)), "[] window"),
-            Action("[", "Narrow the window", partial(change, window=self._resized(-1))),
-            Action(
-                "+ =", "Raise the minimum frequency", partial(change, min_freq=options.min_freq + 1), "-+ min"
-            ),
-            Action(
-                "-", "Lower the minimum frequency", partial(change, min_freq=max(options.min_freq - 1, 1))
-            ),
+            *window_actions(change, options),
             Action(
                 "v", "Switch between scores and counts by position", partial(change, **by_position), "v view"
             ),
         ]
-
-    def _resized(self, by: int) -> Window:
-        """A side that is shut stays shut."""
-        return Window(*(side and max(1, min(side + by, FARTHEST)) for side in self.options.window))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from rich.cells import cell_len
 
-from firth.engine import Hits, Table
+from firth.engine import Corpus, Hits, Table
 from firth.engine.options import Options, option
 from firth.engine.query.ordering import parse_keys
 from firth.engine.query.positions import position_name
@@ -48,10 +48,10 @@ class LinesPane(Analysis):
     key = "1"
     default_options = LinesView()
     options: LinesView
+    hits: Hits
 
-    def __init__(self, hits: Hits, options: Options) -> None:
-        super().__init__(hits, options)
-        self._corpus = hits.corpus
+    def __init__(self, corpus: Corpus, hits: Hits, options: Options) -> None:
+        super().__init__(corpus, hits, options)
         self._hit = lru_cache(256)(self._load)
         self._label_width = self._node_width = 0
         first_key = (hits.sort_keys or ["node"])[0]
@@ -68,10 +68,10 @@ class LinesPane(Analysis):
         return self.hits.concordance(metadata=True)
 
     def _load(self, number: int) -> _Hit:
-        spans, documents = self.hits.page(number, number + 1), self._corpus.index.documents
+        spans, documents = self.hits.page(number, number + 1), self.corpus.index.documents
         document = int(documents.at(spans.starts)[0])
         boundary, stop = documents.boundaries[document : document + 2].tolist()
-        highlights = highlights_of(self._corpus, spans, 0)
+        highlights = highlights_of(self.corpus, spans, 0)
         if offset := self._sort_offset:
             position = int(spans.starts[0] + offset if offset < 0 else spans.ends[0] + offset - 1)
             highlights.append(Highlight(position, position + 1, "sorted"))
@@ -79,7 +79,7 @@ class LinesPane(Analysis):
 
     def _label(self, hit: _Hit) -> str:
         """In a corpus of one file, the file's name says nothing."""
-        names = self._corpus.index.documents.names
+        names = self.corpus.index.documents.names
         file, is_part, label = names[hit.document].partition("#")
         is_one_file = is_part and all(names[n].startswith(file + "#") for n in (0, len(names) - 1))
         return shown(label) if is_one_file else document_label(names[hit.document])
@@ -88,7 +88,7 @@ class LinesPane(Analysis):
         """The columns only ever widen, so that the node stays put while scrolling."""
         for hit in map(self._hit, range(len(self))[self.top : self.top + height]):
             start, end, _ = hit.highlights[0]
-            node = passages(self._corpus, [2 * start, 2 * min(end, start + width) - 1], [])[0]
+            node = passages(self.corpus, [2 * start, 2 * min(end, start + width) - 1], [])[0]
             self._label_width = max(self._label_width, cell_len(self._label(hit)))
             self._node_width = max(self._node_width, width_of(node))
 
@@ -104,22 +104,22 @@ class LinesPane(Analysis):
         start = hit.highlights[0].start
         side = (room - min(self._node_width, room // 3)) // 2
         cuts = [max(2 * (start - side), 2 * hit.first - 1), 2 * start, 2 * min(start + room, hit.stop)]
-        left, rest = passages(self._corpus, cuts, hit.highlights)
+        left, rest = passages(self.corpus, cuts, hit.highlights)
         return [*label, *fit(left, side, keep_end=True), *rest]
 
     def _sentence(self, hit: _Hit) -> list[Line]:
         """What comes before the node, the node, and what comes after."""
         start, end, _ = hit.highlights[0]
-        firsts, stops = self._corpus.sentence_limits(np.array([start, end - 1]))
+        firsts, stops = self.corpus.sentence_limits(np.array([start, end - 1]))
         first, stop = (
             max(int(firsts[0]), start - _SENTENCE_REACH),
             min(int(stops[1]), start + _SENTENCE_REACH),
         )
         cuts = [2 * first, 2 * start, 2 * min(end, stop) - 1, 2 * stop]
-        return passages(self._corpus, cuts, [h for h in hit.highlights if h.style != "sorted"])
+        return passages(self.corpus, cuts, [h for h in hit.highlights if h.style != "sorted"])
 
     def caption(self) -> str:
-        return citation(self._corpus, self._hit(self.cursor).document) if len(self) else ""
+        return citation(self.corpus, self._hit(self.cursor).document) if len(self) else ""
 
     def detail(self, width: int, height: int) -> list[Line]:
         if not len(self):
@@ -162,7 +162,7 @@ class LinesPane(Analysis):
         if len(self):
             hit = self._hit(self.cursor)
             browser.visit(
-                TextPane(self._corpus, hit.document, [h for h in hit.highlights if h.style != "sorted"])
+                TextPane(self.corpus, hit.document, [h for h in hit.highlights if h.style != "sorted"])
             )
 
     def _shift(self, browser: "Browser", distance: int) -> None:
@@ -175,7 +175,7 @@ class LinesPane(Analysis):
         browser.narrow(lambda: self.hits.sort(keys), replacing=self.hits.sort_keys is not None)
 
     def _ask(self, browser: "Browser") -> Chooser:
-        fields = list(self._corpus.index.documents.fields)
+        fields = list(self.corpus.index.documents.fields)
         presets = _PRESETS | dict.fromkeys(fields, "by this field of the texts")
 
         def item(keys: str, note: str) -> Item:

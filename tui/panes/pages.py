@@ -69,7 +69,8 @@ class Welcome(Page):
     def __init__(self) -> None:
         then = [
             ("enter", "go to the lines; ← and → sort them"),
-            ("2", "collocates"),
+            ("2 3 6", "its collocates, a contrast with another query, its spread"),
+            ("7 8", "word lists and the dotplot, which need no query"),
             ("c", "open your own texts"),
         ]
         super().__init__("", [("Type a query. Lines appear as you type.", QUERIES), ("Then", then)])

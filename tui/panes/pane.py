@@ -1,12 +1,14 @@
 """What a pane is, and where the browser has got to."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from firth.engine import Corpus, Hits, Table
+from firth.engine import Corpus, Hits, Table, UsageError
+from firth.engine.export import FORMATS, export
 from firth.engine.options import Options
 from firth.tui.actions import Action
-from firth.tui.layout import Line, wrap
+from firth.tui.layout import Line, counted, wrap
 from firth.tui.widgets.rows import Sheet
 
 if TYPE_CHECKING:
@@ -22,8 +24,9 @@ class Pane(Sheet):
     def actions(self, browser: "Browser") -> list[Action]:
         return []
 
-    def open(self, browser: "Browser") -> None:
-        """Enter, on the current row."""
+    def open(self, browser: "Browser") -> object:
+        """Enter, on the current row. It may return a dialog."""
+        return None
 
     def detail(self, width: int, height: int) -> list[Line]:
         """More about the current row."""
@@ -40,10 +43,6 @@ class Pane(Sheet):
     def whereabouts(self) -> str:
         return f"{self.cursor + 1:,} of {len(self):,}" if len(self) else ""
 
-    def table(self) -> Table | None:
-        """What an export holds."""
-        return None
-
     def warm_up(self) -> None:
         """Work that may be wanted soon, done once the first screen is up."""
 
@@ -54,10 +53,29 @@ class Analysis(Pane):
     key: ClassVar[str]
     default_options: ClassVar[Options]
     hidden_options: ClassVar[tuple[str, ...]] = ()  # those that keys of the pane set
+    view: ClassVar[str] = ""  # tells apart the panes that share a key
+    needs_hits: ClassVar[bool] = True
+    export_formats: ClassVar[tuple[str, ...]] = ("csv", *(format for format in FORMATS if format != "csv"))
 
-    def __init__(self, hits: Hits, options: Any) -> None:
-        self.hits = hits
+    def __init__(self, corpus: Corpus, hits: Any, options: Any) -> None:
+        self.corpus = corpus
+        self.hits: Hits | None = hits
         self.options: Options = options
+
+    @property
+    def follows_query(self) -> bool:
+        return self.needs_hits
+
+    def table(self) -> Table | None:
+        """What an export holds."""
+        return None
+
+    def export(self, path: Path, overwrite: bool) -> str:
+        """Write the file, and say what went into it."""
+        if (table := self.table()) is None:
+            raise UsageError("there is nothing to export yet")
+        export(table, path, overwrite=overwrite)
+        return counted(len(table), "row")
 
 
 @dataclass

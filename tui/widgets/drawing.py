@@ -18,6 +18,7 @@ _STYLES = {
     "sorted": "underline green",
     "mark": "bold underline magenta",
     "key": "bold cyan",
+    "plot": "cyan",
     "strong": "bold",
     "muted": "dim",
     "error": "bold red",

@@ -22,6 +22,7 @@ class Sheet(ABC):
     cursor = 0
     top = 0
     has_cursor = True
+    has_cursor_bar = True  # False if the sheet marks a part of the row itself
 
     @abstractmethod
     def __len__(self) -> int: ...
@@ -112,9 +113,12 @@ class Rows(Widget):
         if sheet.top != top or not sheet.has_cursor:
             self.show(sheet)
         elif sheet.cursor != cursor:
-            for row in (cursor, sheet.cursor):
-                self.refresh(Region(0, row - top + self._first_y, self.size.width, 1))
+            self.refresh_rows(cursor, sheet.cursor)
         self._on_move()
+
+    def refresh_rows(self, *rows: int) -> None:
+        for row in rows:
+            self.refresh(Region(0, row - self.sheet.top + self._first_y, self.size.width, 1))
 
     def render_line(self, y: int) -> Strip:
         sheet, width = self.sheet, self._width
@@ -127,7 +131,7 @@ class Rows(Widget):
             line = [(" ", ""), *message[y]] if y < len(message) else []
         elif number >= len(sheet):
             line = []
-        elif number == sheet.cursor and sheet.has_cursor:
+        elif number == sheet.cursor and sheet.has_cursor and sheet.has_cursor_bar:
             row = [(text, f"{style} cursor") for text, style in fit(sheet.row(number, width), width)]
             line = [("▌", "key"), *row, self._scroll_bar(y)]
         else:

@@ -15,7 +15,7 @@ def check_against_sorted_suffixes(corpus):
     def shared(a, b):
         return next(n for n in range(len(ids)) if ids[a + n] != ids[b + n] or ids[a + n] == words.boundary)
 
-    assert words.lcp(np.arange(len(expected))).tolist() == [0, *map(shared, expected, expected[1:])]
+    assert words.sorted_text.exact_lcp().tolist() == [0, *map(shared, expected, expected[1:])]
 
 
 @given(documents)
@@ -27,7 +27,7 @@ def test_repeats_too_long_for_a_byte(corpus):
     passage = " ".join(f"w{n}" for n in np.random.default_rng(1).integers(0, 50, 400))
     opened = corpus(passage, f"x {passage} y {passage[:1200]}", "hm " * 600)
     check_against_sorted_suffixes(opened)
-    assert opened.index.words.lcp(np.arange(opened.tokens)).max() == 599
+    assert opened.index.words.sorted_text.exact_lcp().max() == 599
 
 
 def test_a_vocabulary_that_needs_codes_of_three_bytes():

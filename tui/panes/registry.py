@@ -1,0 +1,18 @@
+"""Every pane in the pane bar. Those that share a key are its views, in the order that `v` shows them."""
+
+from firth.tui.panes.collocates import CollocatesPane
+from firth.tui.panes.contrast import ContrastPane
+from firth.tui.panes.dotplot import DotplotPane
+from firth.tui.panes.lines import LinesPane
+from firth.tui.panes.pane import Analysis
+from firth.tui.panes.spread import FieldBarsPane, FitPane, MeasuresPane, TextStripsPane
+from firth.tui.panes.words import BurstinessPane, FrequencyPane, KeywordsPane, PrefixLengthsPane, RepeatsPane
+
+ANALYSES: tuple[type[Analysis], ...] = (
+    LinesPane,
+    CollocatesPane,
+    ContrastPane,
+    *(TextStripsPane, FieldBarsPane, FitPane, MeasuresPane),
+    *(FrequencyPane, BurstinessPane, KeywordsPane, RepeatsPane, PrefixLengthsPane),
+    DotplotPane,
+)
