@@ -60,7 +60,7 @@ def report(task, ours, theirs=None, target=""):
     def shown(value):
         return "" if value is None else f"{value:.2f} s" if value >= 1 else f"{value * 1000:.3g} ms"
 
-    ratio = f"{theirs / ours:.1f}x" if theirs else ""
+    ratio = f"{theirs / ours:.{2 if theirs < 2 * ours else 1}f}x" if theirs else ""
     print(f"| {task} | {shown(ours)} | {shown(theirs)} | {ratio} | {target} |", flush=True)
 
 

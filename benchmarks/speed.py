@@ -4,6 +4,7 @@ usage: python benchmarks/speed.py FOLDER_OF_TXT_FILES [--keep SCRATCH_FOLDER]
 """
 
 import argparse
+import compileall
 import os
 import shutil
 import statistics
@@ -14,6 +15,8 @@ from pathlib import Path
 import cwb
 from measure import FIRTH, Terminal, heading, median_seconds, report, run, seconds, seconds_and_peak, warm
 
+import firth.engine
+import firth.tui
 from firth.engine import open_corpus
 
 EMPTY_APP = """
@@ -181,6 +184,8 @@ def main():
     parser.add_argument("folder")
     parser.add_argument("--keep", type=Path, help="keep the indexes here, and reuse them if they exist")
     arguments = parser.parse_args()
+    for package in (firth.engine, firth.tui):  # as installing does
+        compileall.compile_dir(Path(package.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as temporary:
         scratch = (arguments.keep or Path(temporary)).resolve()
         os.environ["FIRTH_HOME"] = str(scratch / "firth")

@@ -12,6 +12,7 @@ from firth.engine.index.attributes import Attribute
 from firth.engine.lines import LineOptions, Lines
 from firth.engine.options import as_text
 from firth.engine.query import selection
+from firth.engine.query.advice import advice
 from firth.engine.query.cql import to_cql
 from firth.engine.query.evaluate import evaluate, in_text_order
 from firth.engine.query.matches import Spans, SuffixRanges
@@ -91,12 +92,17 @@ class Hits:
         """The query in CQL."""
         return to_cql(self.query) if self.query.syntax == "simple" else self.query.text
 
-    @property
+    @cached_property
     def advice(self) -> str | None:
         """Why a query may have found nothing, if there is a likely reason."""
-        if not len(self) and re.fullmatch(r'\s*"[^"\s]*(?:\.[*+]|[|\[(])[^"\s]*"\s*', self.query.text):
-            return f"One pair of quotes makes a query literal. For a pattern, type [word={self.query.text}]"
-        return None
+        if len(self) or self.steps:
+            return None
+        return advice(self.query, lambda text: len(self.corpus.search(text, **self.options.settings())))
+
+    @property
+    def is_sample(self) -> bool:
+        """If so, the number of hits says nothing of the query's frequency."""
+        return any(isinstance(step, Sample) for step in self.steps)
 
     @cached_property
     def spans(self) -> Spans:

@@ -1,6 +1,5 @@
 """Concordance lines as a table."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -20,7 +19,6 @@ COLUMNS = (
 )
 
 
-@dataclass(frozen=True)
 class LineOptions(Options):
     context: int = option(12, "tokens of context on each side", whole_number, metavar="N")
     metadata: bool = option(False, "add a column for each metadata field")

@@ -1,11 +1,10 @@
-"""Options, declared once as dataclass fields.
+"""Options, declared once as the fields of a class.
 
 A declaration gives the command's flag, the browser's form and the command line that repeats a result.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields, replace
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar, cast, dataclass_transform
 
 from firth.engine.errors import UsageError
 
@@ -51,7 +50,7 @@ def option(
     metavar: str | None = None,
 ) -> T:
     """Declare a field of an `Options` class. `parse` says what it expected in a ValueError."""
-    return field(default=default, metadata={"declared": (help, parse, choices, metavar)})
+    return cast(T, Option("", default, help, parse, choices, metavar))
 
 
 def as_text(value: Any) -> str:
@@ -67,29 +66,40 @@ def whole_number(text: str) -> int:
     return int(text)
 
 
-@dataclass(frozen=True)
+@dataclass_transform(kw_only_default=True)
 class Options:
-    def __post_init__(self) -> None:
-        for declared in self.declared():
-            value = getattr(self, declared.name)
-            if value is not declared.default:
-                object.__setattr__(self, declared.name, declared.checked(value))
+    """Like a dataclass, whose making would cost every look-up a millisecond a class."""
+
+    _declared: ClassVar[dict[str, Option]] = {}
+
+    def __init_subclass__(cls) -> None:
+        own = {
+            name: value._replace(name=name) for name, value in vars(cls).items() if isinstance(value, Option)
+        }
+        cls._declared = cls._declared | own
+
+    def __init__(self, **values: Any) -> None:
+        for name in values.keys() - self._declared.keys():
+            raise UsageError(f"there is no option '{name}'; there are {', '.join(self._declared)}")
+        for name, declared in self._declared.items():
+            setattr(self, name, declared.checked(values[name]) if name in values else declared.default)
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
 
     @classmethod
     def declared(cls) -> list[Option]:
-        return [Option(item.name, item.default, *item.metadata["declared"]) for item in fields(cls)]
+        return list(cls._declared.values())
 
     def settings(self) -> dict[str, Any]:
-        return {item.name: getattr(self, item.name) for item in fields(self)}
+        return dict(vars(self))
 
     def changes(self) -> dict[str, Any]:
         """The settings that differ from the defaults."""
-        return {
-            item.name: value for item in fields(self) if (value := getattr(self, item.name)) != item.default
-        }
+        return {name: value for name, value in vars(self).items() if value != self._declared[name].default}
 
     def but(self, **changes: Any) -> Self:
-        return replace(self, **changes)
+        return type(self)(**vars(self) | changes)
 
     def arguments(self) -> list[str]:
         """The flags that set these options, where they differ from the defaults."""

@@ -14,6 +14,9 @@ from firth.engine.readers.delimited import field_name
 from firth.engine.spelling import standard
 
 _CONDITION = re.compile(r"([^<>=!]+)(<=|>=|!=|==?|<|>)(.*)", re.DOTALL)
+_LOCAL_DATE = re.compile(
+    r"\d\d?([/.-])\d\d?\1\d\d|\d{4}([/.-])(?:\d\2|\d\d\2\d\b)|(?:\d\d? )?[A-Za-z]{3,9}\.? \d[\d, ]{3,7}$"
+)
 _COMPARISONS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
@@ -33,7 +36,11 @@ def select(documents: Documents, condition: str) -> Flags:
     sign, wanted = parsed[2], parsed[3].strip()
     if quoted := re.fullmatch(r"""(["'])(.*)\1""", wanted, re.DOTALL):
         wanted = quoted[2]
-    chosen = _compared(field, sign, wanted) if sign in _COMPARISONS else _matching(field, wanted)
+    chosen = (
+        _compared(field, sign, wanted)
+        if sign in _COMPARISONS
+        else _matching(field, wanted, field.values is documents.names)
+    )
     return (~chosen if sign == "!=" else chosen)[field.ids]
 
 
@@ -43,6 +50,8 @@ def _compared(field: Field, sign: str, wanted: str) -> Flags:
     if not wanted:
         raise UsageError(f"expected a value after {sign}")
     if np.isnan(numbers).all():
+        if unclear := next(filter(_LOCAL_DATE.match, field.values), None):
+            raise UsageError(f"dates such as {unclear} have no clear order; write them as 2024-01-31")
         texts = [
             bool(value) and compare(_folded(value)[: len(wanted)], _folded(wanted)) for value in field.values
         ]
@@ -54,7 +63,7 @@ def _compared(field: Field, sign: str, wanted: str) -> Flags:
     return np.asarray(compare(numbers, as_number(wanted)))
 
 
-def _matching(field: Field, wanted: str) -> Flags:
+def _matching(field: Field, wanted: str, is_name: bool) -> Flags:
     """A value that exists stands for itself, whatever it holds. Otherwise | , .. * and ? act."""
     exact = np.array([value == wanted for value in field.values], np.bool_)
     if exact.any():
@@ -67,11 +76,15 @@ def _matching(field: Field, wanted: str) -> Flags:
         return loose
     for separator in "|,":
         if separator in wanted:
-            return reduce(np.logical_or, (_matching(field, part.strip()) for part in wanted.split(separator)))
+            return reduce(
+                np.logical_or, (_matching(field, part.strip(), is_name) for part in wanted.split(separator))
+            )
     if span := re.fullmatch(r"(-?\d[^.]*(?:\.\d+)?)\s*\.\.\s*(-?\d.*)|(\d+)\s*[-–]\s*(\d+)", wanted):
         is_dashed = span[3] is not None
         if not is_dashed or not np.isnan(field.numbers()).all():
             low, high = span.group(3, 4) if is_dashed else span.group(1, 2)
             return _compared(field, ">=", low.strip()) & _compared(field, "<=", high)
     pattern = _folded(wanted).replace("[", "[[]")
-    return np.array([fnmatchcase(value, pattern) for value in values], np.bool_)
+    # The browser shows a file's name without its extension, so that may be left off.
+    patterns = [pattern, *[pattern + ".[a-z]*"] * is_name]
+    return np.array([any(fnmatchcase(value, p) for p in patterns) for value in values], np.bool_)

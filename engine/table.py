@@ -4,7 +4,6 @@ import shlex
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -37,15 +36,14 @@ class Row(dict[str, Any]):
             raise AttributeError(name) from None
 
 
-@dataclass(frozen=True)
-class Origin:
+class Origin(NamedTuple):
     """All that went into a table."""
 
     command: str | None  # None if no command could give the table again
     corpus: "Corpus"
     options: Options
     hits: "Hits | None" = None
-    facts: Mapping[str, Any] = field(default_factory=dict)
+    facts: Mapping[str, Any] = {}
 
     def command_line(self) -> str | None:
         """The command that prints the table again."""
@@ -76,7 +74,11 @@ class Origin:
                 "cql": hits.cql,
                 "hits": len(hits),
             }
-            meta |= {"per_million": hits.per_million, "texts": hits.texts, "marked": hits.marked}
+            meta |= {
+                "per_million": None if hits.is_sample else hits.per_million,
+                "texts": hits.texts,
+                "marked": hits.marked,
+            }
             meta |= {"steps": hits.trail[1:], **hits.options.settings()}
         meta |= {"where": list(corpus.conditions), **corpus.index.options.settings()}
         meta |= {fact: corpus.index.manifest[fact] for fact in ("formats", "encodings")}
@@ -206,7 +208,7 @@ class ArrayTable(Table):
             order = rows[np.argsort(sign * keys.astype(np.float64), kind="stable")]
         origin = self.origin
         if origin and hasattr(origin.options, "sort"):
-            origin = replace(origin, options=origin.options.but(sort=column.name))
+            origin = origin._replace(options=origin.options.but(sort=column.name))
         table = copy(self)
         table.origin, table.sorted_by, table._order = origin, column, order
         return table

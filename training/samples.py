@@ -65,6 +65,7 @@ def speeches(corpora):
             text = path.read_text(ENCODINGS.get(f"{folder}/{path.stem}", "utf-8"))
             for damaged, repaired in REPAIRS.items():
                 text = text.replace(damaged, repaired)
+            text = re.split(r"(?i)\n\s*WEB RESOURCES >>", text)[0]  # the links of the page it came from
             stem = path.stem.replace("GWBush", "Bush")
             year, president = stem.replace("VanBuren", "Van Buren").split("-")[:2]
             if president in NAMESAKES:

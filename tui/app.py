@@ -23,7 +23,7 @@ from firth.tui.panes.pane import Analysis, Pane, Place
 from firth.tui.panes.registry import ANALYSES
 from firth.tui.widgets.dialogs import Dialog, Form
 from firth.tui.widgets.drawing import Bar
-from firth.tui.widgets.entry import key_name
+from firth.tui.widgets.entry import key_name, read_escape_as_a_key
 from firth.tui.widgets.query_bar import QueryBar, completions_of
 from firth.tui.widgets.rows import Rows
 
@@ -41,6 +41,7 @@ class Browser(App[None], inherit_bindings=False):
         self, corpus: Corpus | None = None, hits: Hits | None = None, options: SearchOptions | None = None
     ) -> None:
         super().__init__(ansi_color=True)
+        read_escape_as_a_key()
         self.theme = "ansi-dark"
         self.search_options = options or SearchOptions()
         self._pane_options: dict[type[Analysis], Options] = {
@@ -220,7 +221,7 @@ class Browser(App[None], inherit_bindings=False):
     def edit_query(self, text: str) -> None:
         self.begin_typing()
         self.query_bar.entry.put(text)
-        self._search(text)
+        self.redraw()
 
     def _stop_typing(self) -> None:
         if self.is_typing:

@@ -29,7 +29,8 @@ def header(corpus: Corpus, width: int) -> Line:
     facts += [f"{skipped:,} skipped (i)" if skipped else "", ", ".join(encodings)]
     right: Line = [(" ?", "key"), (" help ", "")]
     room = width - width_of(name + right) - len(_DOT)
-    return spread([*name, (_DOT + _fitting(facts, room), "")], right, width)
+    fitting = _fitting(facts, room)
+    return spread([*name, (_DOT + fitting if len(fitting) <= room else "", "")], right, width)
 
 
 def counts(place: Place, width: int) -> Line:
@@ -39,7 +40,7 @@ def counts(place: Place, width: int) -> Line:
         counted(len(hits), "hit") if not hits.marked else f"{hits.marked:,} in {counted(len(hits), 'line')}"
     )
     texts = "" if place.texts is None else counted(place.texts, "text")
-    return [(_fitting([size, rate(hits.per_million), texts] if len(hits) else [size], width), "strong")]
+    return [(_fitting([size, rate(hits), texts] if len(hits) else [size], width), "strong")]
 
 
 def tabs(analyses: Sequence[type[Analysis]], current: type[Analysis], width: int) -> list[Line]:
@@ -57,7 +58,9 @@ def matching(place: Place, options: SearchOptions, width: int) -> Line:
     """How the query was taken."""
     query = place.hits.query if place.hits is not None else None
     is_cql = query is not None and query.syntax == "cql"
-    parts = ["CQL" if is_cql else "simple", "case matters" if options.case or is_cql else "any case"]
+    parts = ["CQL" if is_cql else "simple", "case matters" if options.case else "any case"]
+    if query and is_cql:
+        parts[1] = "case by %c" if "%c" in query.text else "case matters"
     parts += ["any accents"] * options.ignore_accents + ["within s"] * bool(options.within)
     if len(_DOT.join(parts)) + 2 > width:  # Say what is unusual.
         parts = [part for part in parts if part not in ("simple", "any case")] or ["any case"]

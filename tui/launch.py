@@ -73,6 +73,8 @@ def _need_terminal() -> None:
     problem = UsageError("the browser needs a terminal; use a command, such as `firth kwic CORPUS QUERY`")
     if not sys.stdout.isatty():
         raise problem
+    if not sys.stderr.isatty():  # where Textual draws
+        os.dup2(sys.stdout.fileno(), sys.stderr.fileno())
     if not sys.stdin.isatty():  # The corpus came down a pipe, and the keys must come from elsewhere.
         try:
             os.dup2(os.open(os.ttyname(sys.stdout.fileno()), os.O_RDWR), sys.stdin.fileno())

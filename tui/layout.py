@@ -6,6 +6,7 @@ from typing import Any
 
 from rich.cells import cell_len, set_cell_size, split_graphemes
 
+from firth.engine import Hits
 from firth.engine.export import number_text
 from firth.engine.table import Column
 from firth.engine.visible import visible
@@ -115,7 +116,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def rate(per_million: float) -> str:
+def rate(hits: Hits) -> str:
+    if hits.is_sample:
+        return "a sample"
+    per_million = hits.per_million
     return f"{per_million:,.{0 if per_million >= 100 else 1 if per_million >= 1 else 2}f} per million"
 
 

@@ -73,11 +73,10 @@ def corpus_picker(browser: "Browser") -> Chooser:
     def offer(text: str) -> list[Item]:
         text = text.strip().strip("'\"")
         text += "/" * (text in ("~", ".", ".."))
-        return (
-            [*paths(text), *containing(text, known)]
-            if "/" in text
-            else [*containing(text, known), *paths(text)]
-        )
+        named, found = containing(text, known), paths(text)
+        if not (named or found):
+            raise UsageError(f"There is no corpus, folder or file called {text}")
+        return found + named if "/" in text else named + found
 
     return Chooser(
         "Open a corpus", "Choose one, or type the path of a folder or file. Tab goes into a folder.", offer

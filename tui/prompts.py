@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from firth.tui.app import Browser
 
 
+_MAIN_OPTIONS = ("window", "n", "against")  # which a form lists first
+
+
 def _reach(text: str) -> tuple[int, int]:
     if reach := parse_reach(re.sub(r"\s*(?:\.\.|[-–]|\s)\s*", "..", text)):
         return reach
@@ -72,7 +75,7 @@ def _field(option: Option, value: Any) -> Field:
     if option.is_switch:
         return Field(name, "yes" if value else "no", text, ["no", "yes"])
     if option.choices and option.default is None:
-        return Field(name, value or "no", option.help, ["no", *option.choices])
+        return Field(name, value or "no", text, ["no", *option.choices])
     return Field(name, as_text(value), text, option.choices)
 
 
@@ -88,7 +91,8 @@ def options_form(browser: "Browser", only: Sequence[str]) -> Form:
     own: dict[Option, Any] = {}
     if isinstance(pane, Analysis):
         declared = {o.name: o for o in pane.options.declared() if o.name not in pane.hidden_options}
-        own = {declared[name]: getattr(pane.options, name) for name in only or declared}
+        names = only or sorted(declared, key=lambda name: name not in _MAIN_OPTIONS)
+        own = {declared[name]: getattr(pane.options, name) for name in names}
     is_searching = not only and (not isinstance(pane, Analysis) or pane.needs_hits)
     options = [own, {o: getattr(search, o.name) for o in search.declared() if is_searching}]
 

@@ -16,8 +16,8 @@ from firth.engine.errors import InputError
 from firth.engine.index import storage
 from firth.engine.index.collection import Collection
 from firth.engine.index.parts import read_parts
+from firth.engine.index.sorted_text import SortedText
 from firth.engine.index.strings import Strings
-from firth.engine.index.suffixes import lcp_arrays, suffix_array
 from firth.engine.index.vocabulary import Vocabulary
 from firth.engine.index.workers import in_processes
 from firth.engine.numbering import Coded
@@ -25,10 +25,10 @@ from firth.engine.readers.document import Entry, Note
 from firth.engine.readers.metadata import apply_metadata_file
 from firth.engine.readers.options import ReadingOptions
 from firth.engine.readers.sources import Source, Sources
-from firth.engine.spelling import dictionary_key, unspelled
+from firth.engine.spelling import dictionary_key
 from firth.engine.work import CORES, Task, on_all_cores, report
 
-BATCH_BYTES = 45_000_000  # Larger batches tokenise fewer chunks twice, and take more memory.
+BATCH_BYTES = 50_000_000  # Larger batches tokenise fewer chunks twice, and take more memory.
 _FILE_COST = 10_000  # Opening and decoding a file takes as long as this many bytes.
 _SORTED_A_SECOND = 10_000_000  # only to keep the progress bar moving
 
@@ -80,6 +80,8 @@ def _read(sources: Sources, options: ReadingOptions) -> tuple[Collection, list[N
     metadata_files = []
     with closing(in_processes(partial(read_parts, options=options), batches)) as results:
         for done, harvest in zip(accumulate(map(len, batches)), results, strict=True):
+            if done < len(files) and not collection.size:
+                SortedText.of(np.array([1, 0, 1]), 1)  # loads the sorting kernels while the workers read
             for part in harvest.parts:
                 collection.add(part)
             notes += harvest.notes
@@ -114,21 +116,23 @@ def _document_arrays(
     columns["documents.encodings"] = [entry.encoding for entry in entries]
     for name, values in columns.items():
         coded = Coded.of(values)
-        vocabulary = Vocabulary(coded.values, language)
+        vocabulary = Vocabulary(Strings.of(coded.values), language)
         arrays |= {**vocabulary.lexicon.arrays(name), f"{name}.ids": narrowest(vocabulary.ids[coded.ids])}
     return arrays
 
 
 def _write_text(collection: Collection, language: str | None, writer: storage.Writer) -> None:
     report("Numbering the words", 0.45)
-    merging = Task(collection.forms)
-    written, cased = unspelled(collection.spellings.values())
-    vocabulary = Vocabulary(cased[1:], language)
+    from firth.engine.index.suffixes import lcp_arrays, suffix_array
+
+    written, cased, spelling_words, spelling_numbers = collection.spellings()
+    merging = Task(partial(collection.forms, spelling_numbers))
+    vocabulary = Vocabulary(cased.subset(np.arange(1, len(cased))), language)  # The first is the boundary's.
     lexicon, cased_lexicon = vocabulary.lower_lexicon, vocabulary.lexicon
     cased_words = np.empty(len(cased_lexicon), np.int32)
     cased_words[vocabulary.ids] = vocabulary.lower_ids
     stream, form_spellings, form_gaps, form_counts = merging.result()
-    form_cased = np.concatenate([[len(cased_lexicon)], vocabulary.ids])[form_spellings]
+    form_cased = np.concatenate([[len(cased_lexicon)], vocabulary.ids])[spelling_words][form_spellings]
     form_words = np.concatenate([cased_words, [len(lexicon)]], dtype=np.int32)[form_cased]
     word_counts = np.bincount(form_words, form_counts).astype(np.int64)
     words = np.empty_like(stream)
@@ -150,7 +154,7 @@ def _write_text(collection: Collection, language: str | None, writer: storage.Wr
             "stream": narrowest(stream),
             "documents.boundaries": boundaries.astype(np.int32),
             "sentences": np.concatenate([*collection.sentence_starts, [len(stream)]], dtype=np.int32),
-            **Strings.of([*written, *collection.gaps.values()]).arrays("pieces"),
+            **written.then(Strings.of(collection.gaps.values())).arrays("pieces"),
             "forms.pieces": narrowest(np.stack([form_spellings, form_gaps + len(written)], axis=1)),
             **lexicon.arrays("word"),
             "word.of_form": narrowest(form_words),
@@ -161,7 +165,6 @@ def _write_text(collection: Collection, language: str | None, writer: storage.Wr
             "cased.words": narrowest(cased_words),
         }
     )
-    del written, cased
     for name in collection.values:
         show_progress()
         writer.add(collection.layer(name, boundaries, language).arrays())

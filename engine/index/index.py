@@ -13,6 +13,7 @@ from firth.engine.index.text import Text
 from firth.engine.index.words import CasedWords, Words
 from firth.engine.readers.document import Note
 from firth.engine.readers.options import ReadingOptions
+from firth.engine.work import report
 
 
 class Index:
@@ -37,6 +38,7 @@ class Index:
     def sorted_text(self, attribute: Attribute) -> SortedText:
         """The words' is stored. Another attribute's is made on first use."""
         if attribute not in self._sorted:
+            report(f"Sorting the text by {attribute.name}", 0.3)
             self._sorted[attribute] = SortedText.of(attribute.everywhere(), attribute.boundary)
         return self._sorted[attribute]
 

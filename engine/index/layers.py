@@ -8,6 +8,7 @@ import numpy as np
 from firth.engine.arrays import Ints, concatenate_slices, narrowest, number_pairs, offsets_of
 from firth.engine.index.attributes import Attribute
 from firth.engine.index.lexicon import Lexicon
+from firth.engine.index.strings import Strings
 
 
 class Layer(Attribute):
@@ -63,6 +64,8 @@ def paired(first: Attribute, second: Attribute) -> Layer:
     pairs, rows = number_pairs(first.everywhere(), second.everywhere())
     firsts, seconds = pairs[:-1].T  # The last pair is the boundary's.
     texts = map("{}/{}".format, first.lexicon.strings.take(firsts), second.lexicon.strings.take(seconds))
-    vocabulary = Vocabulary(list(texts), first.lexicon.language, is_word=firsts >= first.lexicon.first_word)
+    vocabulary = Vocabulary(
+        Strings.of(list(texts)), first.lexicon.language, is_word=firsts >= first.lexicon.first_word
+    )
     ids = np.append(vocabulary.ids, np.int32(len(vocabulary.lexicon)))[rows]
     return Layer.of(f"{first.name}/{second.name}", vocabulary.lexicon, ids)

@@ -9,7 +9,7 @@ from zlib import crc32
 import numpy as np
 
 from firth.engine.arrays import Ints, distinct, number_pairs
-from firth.engine.index.tokenizing import tokenize
+from firth.engine.index.strings import Strings
 from firth.engine.numbering import Coded
 from firth.engine.readers.document import Annotated, Document, Entry, MetadataFile, Note
 from firth.engine.readers.files import read_file
@@ -17,6 +17,7 @@ from firth.engine.readers.options import ReadingOptions
 from firth.engine.readers.sentences import sentence_starts
 from firth.engine.readers.sources import Source
 from firth.engine.readers.tokenizers import TEXT_START, tokenizer
+from firth.engine.spelling import unspelled
 
 _PART_BYTES = 80_000_000
 
@@ -26,8 +27,10 @@ class Part:
     """A form is a spelling and the gap after it. Spelling 0 is the boundary that starts each document."""
 
     entries: list[Entry]
-    spellings: Coded  # by form
-    gaps: Coded
+    written: Strings  # by spelling
+    words: Strings  # by spelling, with their capitals
+    form_spellings: Ints
+    gaps: Coded  # by form
     stream: Ints  # the form at each position
     sentence_starts: Ints
     attributes: dict[str, Coded] | None = None  # by position, if the text came as tokens
@@ -94,9 +97,17 @@ class _RunningText:
         entries, text, self._entries, self._text = self._entries, self._text, [], bytearray()
         if not entries:
             return []
+        from firth.engine.index.tokenizing import tokenize  # A process that only merges parts does without.
+
         spellings, gaps, stream = tokenize(text, self._tokenizer)
         starts = sentence_starts(spellings, gaps, stream, by_line=self._tokenizer.name == "spaces")
-        return [Part(entries, spellings, gaps, stream, starts)]
+        return [Part(entries, *_packed(spellings), gaps, stream, starts)]
+
+
+def _packed(spellings: Coded) -> tuple[Strings, Strings, Ints]:
+    """As arrays, which pass between processes and merge far quicker than Python's strings."""
+    written, words = unspelled(spellings.values)
+    return Strings.of(written), Strings.of(words), spellings.ids
 
 
 def _annotated_part(documents: Annotated) -> Part:
@@ -107,10 +118,15 @@ def _annotated_part(documents: Annotated) -> Part:
         entry for entry, is_kept in zip(documents.entries, has_tokens.tolist(), strict=True) if is_kept
     ]
 
+    unempty = [spelling or "_" for spelling in documents.spellings.values]  # Only a boundary is empty.
+
     def with_boundaries(column: Coded) -> Coded:
         return Coded(["", *column.values], np.insert(column.ids + 1, starts, 0))
 
-    spellings, gaps = with_boundaries(documents.spellings), with_boundaries(documents.gaps)
+    spellings, gaps = (
+        with_boundaries(Coded(unempty, documents.spellings.ids)),
+        with_boundaries(documents.gaps),
+    )
     forms, stream = number_pairs(spellings.ids, gaps.ids)
     spellings, gaps = Coded(spellings.values, forms[:, 0]), Coded(gaps.values, forms[:, 1])
     if documents.sentence_starts is None:
@@ -129,4 +145,4 @@ def _annotated_part(documents: Annotated) -> Part:
         digest.update(gap_sizes.take(forms).data)
         entry.digest = digest.digest()[:16]
     attributes = {name: with_boundaries(column) for name, column in documents.attributes.items()}
-    return Part(entries, spellings, gaps, stream, sentences, attributes)
+    return Part(entries, *_packed(spellings), gaps, stream, sentences, attributes)

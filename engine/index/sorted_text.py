@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from firth.engine.arrays import Flags, Ints
-from firth.engine.work import Task, on_all_cores, report
+from firth.engine.work import Task, on_all_cores
 
 LONG_LCP = 255
 _BLOCK = 1 << 18
@@ -42,12 +42,10 @@ class SortedText(NamedTuple):
     @classmethod
     def of(cls, ids: Ints, boundary: int) -> "SortedText":
         """Sort a text of ids, which starts and ends with the boundary's."""
-        report("Sorting the text", 0)
         from firth.engine.index.suffixes import lcp_arrays, suffix_array
 
         ids = ids.astype(np.int32)
         positions = Task(partial(suffix_array, ids, np.bincount(ids, minlength=boundary + 1))).result()
-        report("Sorting the text", 0.8)
         return cls.stored(positions, *lcp_arrays(ids, positions, boundary).values())
 
     def only(self, in_view: Flags) -> "SortedText":

@@ -50,6 +50,10 @@ class Strings:
         starts, stops = self.offsets[:-1].take(numbers), self.offsets[1:][numbers]
         return Strings(self.data.take(ranges(starts, stops)), narrowest(offsets_of(stops - starts)))
 
+    def then(self, others: "Strings") -> "Strings":
+        offsets = np.concatenate([self.offsets[:-1], others.offsets.astype(np.int64) + len(self.data)])
+        return Strings(np.concatenate([self.data, others.data]), narrowest(offsets))
+
     def having(self, flags: Flags) -> Flags:
         """Which strings have a byte whose flag is set."""
         return np.logical_or.reduceat(flags, self.offsets[:-1]) if len(self) else flags

@@ -103,7 +103,7 @@ def lcp_arrays(words: Ints, suffixes: Ints, boundary: int) -> dict[str, Ints]:
     in_pieces(partial(_find_neighbours, suffixes, lengths), len(suffixes) - 1)
     in_pieces(partial(_measure_prefixes, words, boundary, lengths), len(words))
     in_pieces(partial(_order_lengths, suffixes, lengths, lcp), len(suffixes))
-    positions = np.flatnonzero(lengths >= LONG_LCP).astype(np.int32)
+    positions = np.sort(suffixes[lcp == LONG_LCP])
     ends = positions + lengths[positions]
     first = run_starts(ends)
     return {"lcp": lcp, "lcp.long_starts": positions[first], "lcp.long_ends": ends[first]}

@@ -16,9 +16,9 @@ _IS_ALPHANUMERIC = np.array([bytes([byte]).isalnum() for byte in range(256)])
 class Vocabulary:
     """Values, which may repeat, as a lexicon and as one in lower case, with the id of each in both."""
 
-    def __init__(self, values: Sequence[str], language: str | None, is_word: Flags | None = None) -> None:
+    def __init__(self, values: Strings, language: str | None, is_word: Flags | None = None) -> None:
         self._language = language
-        self._strings = Strings.of(values)
+        self._strings = values
         self._beyond_ascii = np.flatnonzero(self._strings.having(self._strings.data > 127))
         self._others = self._strings.take(self._beyond_ascii)
         self._is_word = self._strings.having(_IS_ALPHANUMERIC.take(self._strings.data))
@@ -42,10 +42,9 @@ class Vocabulary:
             return Strings.of(in_bulk(change, list(strings)))
         plain = np.frombuffer(strings.data.tobytes().lower(), np.uint8)
         others = Strings.of(in_bulk(change, self._others))
-        offsets = np.concatenate([strings.offsets[:-1], others.offsets.astype(np.int64) + len(plain)])
         numbers = np.arange(len(strings))
         numbers[self._beyond_ascii] = len(strings) + np.arange(len(others))
-        return Strings(np.concatenate([plain, others.data]), offsets).subset(numbers)
+        return Strings(plain, strings.offsets).then(others).subset(numbers)
 
     def _refine(self, keys: Strings) -> None:
         """Order each run of values that have tied so far by these keys, a few bytes at a time."""
@@ -72,5 +71,5 @@ class Vocabulary:
 
 def merged(first: Sequence[str], second: Sequence[str]) -> tuple[Lexicon, Ints, Ints]:
     """One lexicon for two lists of words, and the ids of each list in it."""
-    vocabulary = Vocabulary([*first, *second], None)
+    vocabulary = Vocabulary(Strings.of([*first, *second]), None)
     return vocabulary.lexicon, vocabulary.ids[: len(first)], vocabulary.ids[len(first) :]

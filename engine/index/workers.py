@@ -10,7 +10,6 @@ import os
 import pickle
 import subprocess
 import sys
-from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack
 from functools import partial
@@ -38,35 +37,30 @@ def in_processes(call: Callable[[T], R], items: Sequence[T]) -> Generator[R, Non
     if count < 2:
         yield from map(call, items)
         return
-    idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
+    answers: list[SimpleQueue[R | BaseException]] = [SimpleQueue() for _ in items]
+    pending = iter(list(zip(items, answers, strict=True)))
 
-    def ask(item: T) -> R:
-        worker = idle.get()
+    def keep_busy(worker: subprocess.Popen[bytes]) -> None:
         assert worker.stdin and worker.stdout
-        try:
-            pickle.dump((call, item), worker.stdin)
-            worker.stdin.flush()
-            answer: R | BaseException = pickle.load(worker.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError):
-            raise InputError("a process that was reading the texts died; is memory short?") from None
-        finally:
-            idle.put(worker)
-        if isinstance(answer, BaseException):
-            raise answer
-        return answer
+        for item, answer in pending:
+            try:
+                pickle.dump((call, item), worker.stdin)
+                worker.stdin.flush()
+                answer.put(pickle.load(worker.stdout))
+            except (EOFError, OSError, ValueError, MemoryError, pickle.UnpicklingError):
+                answer.put(InputError("a process that was reading the texts died; is memory short?"))
+                return
 
     with ExitStack() as stack:
         for _ in range(count):
             worker = stack.enter_context(_start())
             stack.callback(worker.kill)
-            idle.put(worker)
-        tasks: deque[Task[R]] = deque()
-        for item in items:
-            tasks.append(Task(partial(ask, item)))
-            if len(tasks) > 8 * count:
-                yield tasks.popleft().result()
-        while tasks:
-            yield tasks.popleft().result()
+            Task(partial(keep_busy, worker))
+        for answer in answers:
+            outcome = Task(answer.get).result()
+            if isinstance(outcome, BaseException):
+                raise outcome
+            yield outcome
 
 
 def _start() -> subprocess.Popen[bytes]:

@@ -50,6 +50,8 @@ def is_cql(text: str) -> bool:
         return False
     if _SIGNS.search(text):
         return True
+    if re.search(r'"\s*(?:::\s*match\.|within\s*\(?<)|^\s*\w+\s*=\s*".*";\s*$', text):
+        return True
     between = re.split(_DOUBLE_QUOTED, text)
     between[-1] = re.sub('["“”].*', "", between[-1])  # a string that is still being typed
     return len(between) > 1 and all(map(_BETWEEN_STRINGS.fullmatch, between))
@@ -88,23 +90,35 @@ class _Parser:
             raise QueryError(f"brackets nest {MOST_DEPTH} deep at most", self._at)
 
     def query(self) -> Query:
-        node, within_sentence, companions = self._choice(), False, []
+        self._take(r"\w+\s*=(?!=)")  # CQP's name for the result
+        node, within_sentence, companions, conditions = self._choice(), False, [], []
+        if self._take("::"):
+            conditions = self._fields(r"match\.(?:text|doc)_", 'a condition such as match.text_year="1990"')
         while self._take(r"within\b"):
             is_bracketed = self._take(r"\(")
             if self._take(_DOCUMENT):
                 if self._take(r"containing\b"):
                     companions.append(self._choice())
+            elif self._take(r"<(?:text|doc)\s"):
+                conditions += self._fields("", 'a condition such as year="1990"')
+                self._expect("/?>", "& or />")
             else:
-                self._expect(r"s\b|<s\s*/?>", "s or <s/> after `within`")
+                self._expect(r"s\b|<s\s*/?>", 's, <s/> or <doc year="1990"/> after `within`')
                 within_sentence = True
             if is_bracketed:
                 self._expect(r"\)", ")")
-        if self._peek("::"):
-            raise QueryError(
-                "firth has no constraints after ::; choose texts with --where or w", self._at + 1
-            )
         self._expect(r";?\s*$", 'another token, such as "word" or [tag="NN"], or `within s`')
-        return Query(self._text, node, "cql", within_sentence, tuple(companions))
+        return Query(self._text, node, "cql", within_sentence, tuple(companions), tuple(conditions))
+
+    def _fields(self, prefix: str, what: str) -> list[str]:
+        """Conditions on a document's metadata, as --where takes them."""
+        conditions = []
+        while True:
+            found = self._expect(rf'{prefix}([\w.]+)\s*(!=|[<>]?=|[<>])\s*"((?:[^"\\\[(+{{]|\\\W)*)"', what)
+            value = re.sub(r"\\(.)|\.(\*)?", lambda sign: sign[1] or sign[2] or "?", found[3])
+            conditions.append(found[1] + found[2] + value)
+            if not self._take("&"):
+                return conditions
 
     def _choice(self) -> Node:
         alternatives = [self._series()]

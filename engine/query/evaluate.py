@@ -27,6 +27,8 @@ def evaluate(query: Query, corpus: "Corpus") -> Spans | SuffixRanges:
     is_confined = query.within_sentence and longest(planned) > 1
     found = None if is_confined else _in_suffix_array(planned, corpus)
     mask = corpus.mask
+    for condition in query.conditions:
+        mask = corpus.meeting(condition) if mask is None else mask & corpus.meeting(condition)
     for companion in query.companions:
         spans = in_text_order(evaluate(Query("", companion, within_sentence=query.within_sentence), corpus))
         has_it = corpus.count_by_document(spans.starts) > 0

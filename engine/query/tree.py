@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from firth.engine.options import Options, option
 
 
-@dataclass(frozen=True)
 class SearchOptions(Options):
     case: bool = option(False, "match and count case-sensitively")
     ignore_accents: bool = option(False, "match without regard to accents")
-    within: str | None = option(None, "s: stop matches and windows at sentence ends", choices=("s",))
+    within: str | None = option(None, "with s, matches and windows stop at sentence ends", choices=("s",))
 
 
 class Test(NamedTuple):
@@ -76,6 +74,7 @@ class Query(NamedTuple):
     syntax: str = "simple"
     within_sentence: bool = False
     companions: tuple[Node, ...] = ()  # must each occur somewhere in a hit's document
+    conditions: tuple[str, ...] = ()  # that a hit's document must meet
 
 
 def series(parts: list[Node]) -> Node:

@@ -1,13 +1,12 @@
 """Lines of tab-separated fields, cut up on whole arrays. Only distinct values become Python strings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from firth.engine.arrays import Bytes, Ints
 from firth.engine.interning import PADDING, intern
 from firth.engine.numbering import Coded
-from firth.engine.readers.decoding import TextFile
 from firth.engine.spelling import END
 
 
@@ -44,9 +43,9 @@ class Block:
         return self._coded(starts, stops)
 
 
-def blocks_of(file: TextFile) -> Iterator[Block]:
+def blocks_of(texts: Iterable[str]) -> Iterator[Block]:
     line = 1
-    for text in file:
+    for text in texts:
         yield (block := Block(text, line))
         line += len(block)
 

@@ -3,17 +3,26 @@
 import codecs
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 from typing import IO
 
 import chardet
 
-from firth.engine.errors import InputError
 from firth.engine.readers.document import SkippedFileError, malformed
 from firth.engine.spelling import END
 from firth.engine.work import checkpoint
 
 BLOCK_BYTES = 1 << 23
+
+_BINARY = "not a text file"
+# Left to choose from all that it knows, chardet reads short English texts as Baltic or Chinese.
+_ENCODINGS = (
+    "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256"
+    " cp1257 cp1258 cp874 cp866 koi8-r koi8-u iso8859-2 iso8859-5 iso8859-7 mac-roman gb18030 big5hkscs cp932"
+    " euc_jis_2004 iso2022_jp_2 cp949"
+)
+_detect = partial(chardet.detect, prefer_superset=True, include_encodings=_ENCODINGS.split())
 
 
 class TextFile:
@@ -39,22 +48,25 @@ class TextFile:
             data = file.read(BLOCK_BYTES)
             is_last = len(data) < BLOCK_BYTES
             if decoder is None or self.encoding == "ASCII":
-                detected = (
-                    given or chardet.detect(data, max_bytes=BLOCK_BYTES, prefer_superset=True)["encoding"]
-                )
+                detected = given or _detect(data, max_bytes=BLOCK_BYTES)["encoding"]
                 # A few escape codes are enough for chardet to name no encoding.
                 decoder = codecs.getincrementaldecoder(detected or "utf-8")()
+                if detected and not given and "utf" not in detected.lower() and not data.isascii():
+                    self._refuse_mixture(data, line)
             try:
                 text = decoder.decode(data, is_last)
             except UnicodeError as error:
                 if line == 1 and (not detected or (b"\0" in data and "16" not in detected)):
-                    raise SkippedFileError("not a text file") from None
+                    raise SkippedFileError(_BINARY) from None
                 line += data.count(b"\n", 0, getattr(error, "start", 0))
-                raise malformed(self.name, line, f"not valid {detected or 'utf-8'}; set --encoding") from None
-            if END in text:
-                raise self._binary(line, text)
+                problem = f"not valid {detected or 'utf-8'}; mend that line, or set another --encoding"
+                raise malformed(self.name, line, problem) from None
             if not (text.isascii() and len(text) == len(data)):
                 self.encoding = detected or "utf-8"
+            if END in text:
+                if line == 1 and (4 * text.count(END) > len(text) or re.search("[\1-\6\16-\31]", text)):
+                    raise SkippedFileError(_BINARY)
+                text = text.replace(END, "")  # a stray one
             text = rest + text.replace("\ufeff", "")
             cut = len(text) if is_last else text.rfind("\n") + 1 or text.rfind("\r", 0, -1) + 1
             text, rest = text[:cut], text[cut:]
@@ -64,9 +76,11 @@ class TextFile:
                 return
             line += text.count("\n")
 
-    def _binary(self, line: int, text: str) -> InputError | SkippedFileError:
-        if line == 1:
-            return SkippedFileError("not a text file")
-        return malformed(
-            self.name, line + text.count("\n", 0, text.index(END)), "a zero byte, which is not text"
-        )
+    def _refuse_mixture(self, data: bytes, line: int) -> None:
+        """One stray byte in UTF-8 must not garble every accent in the file."""
+        text = data.decode("utf-8", "replace")
+        if len(text) - len(text.encode("ascii", "ignore")) >= 4 * text.count("\ufffd") > 0:
+            line += text.count("\n", 0, text.index("\ufffd"))
+            raise malformed(
+                self.name, line, "this line is not UTF-8, as the rest is; mend it, or set --encoding"
+            )

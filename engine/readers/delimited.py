@@ -85,11 +85,8 @@ def split_header(rows: Iterator[Row], name: str, ragged: bool = False) -> tuple[
     header = first[top].cells
     if ragged:  # A sheet's cells stay in their columns, so one without a heading is no slip.
         header = header + [""] * (max(len(row.cells) for row in first) - len(header))
-    if any(
-        len(cell) > 100 or (" " in cell and re.search("[a-z][.!?]$", cell) and len(cell) > 12)
-        for cell in header
-    ):
-        header, top = [""] * len(header), top - 1  # That is text, and there are no headings.
+    if _is_data(header, [row.cells for row in first[top + 1 :]]):
+        header, top = [""] * len(header), top - 1
 
     def body() -> Iterator[Row]:
         for line, cells in chain(first[top + 1 :], rows):
@@ -101,6 +98,17 @@ def split_header(rows: Iterator[Row], name: str, ragged: bool = False) -> tuple[
             yield Row(line, cells[: len(header)] + [""] * (len(header) - len(cells)))
 
     return field_names(header), body()
+
+
+def _is_data(cells: list[str], below: list[list[str]]) -> bool:
+    """Whether a first row is like those below it, and so no row of headings."""
+    if any(len(cell) > 200 or re.search(r"\w+ \w+ .*[a-z][.!]$", cell) for cell in cells):
+        return True
+    columns = zip(cells, zip(*below, strict=False), strict=False)
+    recurs = any(
+        cell and (cell in column or (cell + "".join(column)).isdecimal()) for cell, column in columns
+    )
+    return recurs and any(cell.count(" ") >= 2 or "." in cell[1:-1] for cell in cells)
 
 
 def field_name(heading: str) -> str:

@@ -16,13 +16,22 @@ _READERS = {f".{suffix}": reader for reader, suffixes in _BY_EXTENSION.items() f
 
 _CONLLU_LINE = re.compile(r"^1(?:-\d+)?(?:\t[^\t\n]+){9}", re.MULTILINE)
 _TAG = r"(?:[A-Z$(),.:;'`\"#-][A-Z0-9$*+|:()`'.,-]{0,19}|[a-z$*-][a-z0-9$*+-]{0,19})"
-_TAGGED = [re.compile(rf"\S+{sign}{_TAG}|[\[\]]|=+") for sign in "/_"]
+_ITEMS = {sign: re.compile(rf"\S+?{sign}({_TAG})(?:{sign}[^\s{sign}]+)?") for sign in "/_"}
+# The commonest tags of the Penn, Brown, CLAWS, STTS and universal sets.
+_KNOWN_TAG = re.compile(
+    r"(?i:NN\w{0,2}|NP[S0]?|V[BVH]\w?|JJ[RS]?|AJ0|RB|DT|AT0?|CC|CD|PRP\$?|PPS?|MD|NOUN|VERB|ADJ\w?|ADV|DET|ADP|PRON)"
+    r"|PROPN|PUNCT?|IN|TO|ART|NE|VVFIN|SENT|[NV.,]"
+)
+LAYOUT = re.compile(r"[\[\]]|={5,}|</?[a-z]+>")  # in tagged text: chunk brackets, rules and sentence tags
+VERTICAL_HEADINGS = re.compile(r"(?i)(?:word|form|token)(?=.*\t(?:u?pos|tag|lemma)\b)(?:\t\w+)+\n")
+_STRUCTURE = re.compile(r"(?m)^</?(?:s|text|doc|story)[ >]")
 _SIGNATURES = {
     "html": re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html[\s>])", re.IGNORECASE),
     "xml": re.compile(r"\s*<(?:\?xml\s|TEI[\s>]|teiCorpus[\s>])"),
     "subtitles": re.compile(r"\s*(?:WEBVTT|\d+\s*\n\d+:\d\d:\d\d[,.]\d+ -->)"),
     "table": re.compile(r'\s*\[?\s*\{\s*"[^"\n]*"\s*:'),
 }
+_TABLE_HEADINGS = re.compile(r'(?i)(?=(?:.*[,;\t])?"?text"?[,;\t\n])"?\w*"?(?:[,;\t]"?\w+"?)+\n')
 _SAMPLE = 4_000
 
 
@@ -40,40 +49,55 @@ def choose_reader(name: str, text: str) -> str:
         return reader
     if _is_tagged(sample):
         return "tagged"
-    # A .txt file that starts with markup is about that markup, unless it is all markup.
-    if extension != ".txt" or text.rstrip().endswith(("</html>", "</TEI>")):
-        return next((reader for reader, signature in _SIGNATURES.items() if signature.match(sample)), "text")
-    return "text"
+    # A .txt file that only starts with markup is about that markup.
+    reader = next((reader for reader, signature in _SIGNATURES.items() if signature.match(sample)), "text")
+    if (
+        extension == ".txt"
+        and reader != "subtitles"
+        and not text[-200:].rstrip().endswith((">", "}", "}]", "}\n]"))
+    ):
+        return "text"
+    return "table" if reader == "text" and _TABLE_HEADINGS.match(sample) else reader
+
+
+def are_tags(values: list[str]) -> bool:
+    """They are of a well-known tag set, or of some other small one."""
+    if 3 * sum(map(bool, map(_KNOWN_TAG.fullmatch, values))) >= len(values) > 0:
+        return True
+    return (
+        len(values) >= 20
+        and 4 <= len(set(values)) <= len(values) / 2
+        and all(re.fullmatch(_TAG, v) for v in values)
+    )
 
 
 def _is_vertical(sample: str, needs_tags: bool) -> bool:
-    """A token a line, with columns or between sentence tags."""
+    """A token a line, with a column of tags or between structure tags."""
     if "\t" not in sample and "<s>\n" not in sample:
         return False
+    if VERTICAL_HEADINGS.match(sample):
+        return True
     lines = [line for line in sample.split("\n")[: -1 if len(sample) == _SAMPLE else None] if line.strip()]
     tokens = [line for line in lines if not (line.startswith("<") and line.rstrip().endswith(">"))]
-    has_tags = len(tokens) < len(lines)
-    widths = {line.count("\t") for line in tokens}
-    is_single = sum(" " not in line.partition("\t")[0] and line[0] != "\t" for line in tokens) > 0.9 * len(
-        tokens
-    )
-    if has_tags:
-        return is_single and not any("</" in line for line in tokens)
-    has_phrases = sum(" " in line for line in tokens) > 0.1 * len(tokens)
-    is_annotated = all(re.search(r"\t.*\D", line) for line in tokens)  # and no list of frequencies
-    return is_single and is_annotated and len(widths) == 1 and not has_phrases and not needs_tags
+    if (
+        not tokens
+        or any("</" in line for line in tokens)
+        or sum(" " in line for line in tokens) > len(tokens) / 10
+    ):
+        return False
+    if _STRUCTURE.search(sample):
+        return True
+    columns = list(zip(*(line.split("\t") for line in tokens), strict=False))
+    return not needs_tags and any(are_tags(list(column)) for column in columns[1:])
 
 
 def _is_tagged(sample: str) -> bool:
-    """Nearly every word has a tag, and the tags are few or in capitals: it is no list of paths or names."""
-    items = sample[:600].split()[: -1 if len(sample) > 600 else None]
-    for sign, pattern in zip("/_", _TAGGED, strict=True):
-        if items and sample.count(sign, 0, 600) >= 0.5 * len(items):
-            tagged = list(filter(pattern.fullmatch, items))
-            tags = [item.rpartition(sign)[2] for item in tagged if sign in item]
-            short = sum(
-                tag.upper() == tag or (len(tag) <= 4 and sign == "/" and len(tags) > 2) for tag in tags
-            )
-            if tags and len(tagged) >= 0.85 * len(items) and short >= 0.7 * len(tags):
+    """Nearly every word has a tag: it is no list of paths or names."""
+    items = sample[:1_000].split()[: -1 if len(sample) > 1_000 else None]
+    for sign, pattern in _ITEMS.items():
+        if sample.count(sign, 0, 1_000) >= len(items) / 2:
+            words = [item for item in items if not LAYOUT.fullmatch(item)]
+            tags = [found[1] for found in map(pattern.fullmatch, words) if found]
+            if len(tags) >= 0.85 * len(words) and are_tags(tags):
                 return True
     return False

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from html.entities import html5
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -47,7 +46,7 @@ def walk(element: Element, vocabulary: Vocabulary) -> Iterator[str | Element]:
     for child in children:
         name = local_name(child.tag)
         if isinstance(child, etree._Entity):
-            yield html5.get(f"{child.text.strip('&;')};", " ") if child.text else ""
+            yield child.text  # Only a DTD that is not loaded could say what it stands for.
         elif name in vocabulary.kept:
             yield child
         elif name in vocabulary.breaks:
@@ -55,7 +54,8 @@ def walk(element: Element, vocabulary: Vocabulary) -> Iterator[str | Element]:
         elif name and name not in vocabulary.silent:
             is_block = name in vocabulary.blocks or not (is_mixed or name in vocabulary.inline)
             edge = LINE if name in vocabulary.lines else PARAGRAPH * is_block
-            yield edge
+            is_note_mark = name == "sup" and re.match(r"\W*\d", "".join(map(str, child.itertext())))
+            yield " " if is_note_mark else edge
             yield from walk(child, vocabulary)
             yield edge
         yield child.tail or ""

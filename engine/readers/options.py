@@ -2,7 +2,6 @@
 
 import codecs
 import re
-from dataclasses import dataclass
 
 from firth.engine.options import Options, option
 
@@ -43,7 +42,6 @@ def _columns(text: str) -> str:
     return ",".join(names)
 
 
-@dataclass(frozen=True)
 class ReadingOptions(Options):
     reader: str | None = option(None, "the files' format (default: chosen for each file)", choices=READERS)
     tokenizer: str = option("words", "how text is cut into tokens", choices=TOKENIZERS)

@@ -1,9 +1,10 @@
 """The files below the paths that a user named."""
 
 import os
+from array import array
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from hashlib import sha256
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,19 +19,27 @@ class Source(NamedTuple):
     name: str  # the path below the corpus's folder
     path: str
     size: int
-    changed: tuple[int, int]
 
 
-@dataclass
 class Sources:
-    paths: list[str]
-    files: list[Source] = field(default_factory=list)
-    skipped: list[Note] = field(default_factory=list)
+    """What was found. A look-up by path checks every file, so each costs as little as it can."""
+
+    def __init__(self, paths: list[str]) -> None:
+        self.paths = paths
+        self.found: list[tuple[str, str, os.stat_result]] = []  # names, paths and states
+        self.skipped: list[Note] = []
+
+    @property
+    def files(self) -> list[Source]:
+        return [Source(printable(name), path, status.st_size) for name, path, status in self.found]
 
     def fingerprint(self) -> str:
         """Differs whenever a file is added, removed or written to."""
-        files = [f"{name}\0{size}\0{m}\0{c}" for name, _, size, (m, c) in self.files]
-        return sha256("\0".join(files).encode()).hexdigest()
+        digest = sha256(os.fsencode("\0".join(name for name, _, _ in self.found)))
+        digest.update(
+            array("q", [n for _, _, s in self.found for n in (s.st_size, s.st_mtime_ns, s.st_ctime_ns)])
+        )
+        return digest.hexdigest()
 
 
 def is_system_file(name: str) -> bool:
@@ -57,7 +66,7 @@ def find_sources(paths: Sequence[str | os.PathLike[str]], exclude: Sequence[Path
         if root.is_dir():
             finder.add_folder(str(root), "" if root == base else name + "/", root.stat())
         else:
-            finder.add_file(str(root), name, root.stat())
+            finder.sources.found.append((name, str(root), root.stat()))
     return finder.sources
 
 
@@ -72,12 +81,7 @@ class _Finder:
         return len(self._seen) > before or not status.st_ino
 
     def skip(self, name: str, reason: str) -> None:
-        self.sources.skipped.append(Note(name, reason))
-
-    def add_file(self, path: str, name: str, status: os.stat_result) -> None:
-        self.sources.files.append(
-            Source(name, path, status.st_size, (status.st_mtime_ns, status.st_ctime_ns))
-        )
+        self.sources.skipped.append(Note(printable(name), reason))
 
     def add_folder(self, path: str, prefix: str, status: os.stat_result) -> None:
         if not self.is_new(status):
@@ -85,15 +89,15 @@ class _Finder:
             return
         with os.scandir(path) as listing:
             # Links come last, so that a folder keeps its real name.
-            entries = sorted(listing, key=lambda entry: (entry.is_symlink(), entry.name))
+            entries = sorted(sorted(listing, key=attrgetter("name")), key=os.DirEntry.is_symlink)
         for entry in entries:
-            name = prefix + printable(entry.name)
+            name = prefix + entry.name
             if is_system_file(entry.name):
                 self.skip(name, SYSTEM_FILE)
                 continue
             try:
                 if entry.is_file():
-                    self.add_file(entry.path, name, entry.stat())
+                    self.sources.found.append((name, entry.path, entry.stat()))
                 elif entry.is_dir():
                     self.add_folder(entry.path, name + "/", entry.stat())
                 else:

@@ -32,7 +32,7 @@ def read(file: TextFile, options: ReadingOptions) -> Iterator[Item]:
     if re.match(r'\s*(?:\{\s*["}]|\[\s*[\[{"\]])', file.first_block) or ".json" in file.name[-7:].lower():
         return documents(_json_records(file), file.name, "json", options)
     fields, rows = split_header(read_rows(file, file.name), file.name)
-    return documents((dict(zip(fields, row.cells, strict=True)) for row in rows), file.name, "csv", options)
+    return documents((dict(zip(fields, row.cells, strict=True)) for row in rows), file.name, "table", options)
 
 
 def documents(records: Iterator[Record], name: str, format: str, options: ReadingOptions) -> Iterator[Item]:

@@ -10,9 +10,8 @@ from firth.engine.numbering import Coded
 from firth.engine.readers.columns import layout_gaps
 from firth.engine.readers.decoding import TextFile
 from firth.engine.readers.document import Annotated, Entry, Item, Note, malformed
+from firth.engine.readers.formats import LAYOUT, are_tags
 from firth.engine.readers.options import ReadingOptions
-
-_LAYOUT = re.compile(r"[\[\]]|={5,}|</?[a-z]+>")  # chunk brackets, rules and sentence tags
 
 
 def read(file: TextFile, options: ReadingOptions) -> Iterator[Item]:
@@ -20,12 +19,20 @@ def read(file: TextFile, options: ReadingOptions) -> Iterator[Item]:
     separator = max("/_", key=lambda sign: sum(sign in item[1:] for item in sample))
     items = Coded.joined(Coded.of(re.findall(r"\n|[^ \t\n]+", block)) for block in file)
     is_break = np.array([item == "\n" for item in items.values], np.bool_)[items.ids]
-    is_token = np.array([item != "\n" and not _LAYOUT.fullmatch(item) for item in items.values], np.bool_)[
+    is_token = np.array([item != "\n" and not LAYOUT.fullmatch(item) for item in items.values], np.bool_)[
         items.ids
     ]
     line_starts = is_token.cumsum()[is_break]
     tokens = items.where(is_token).compact()
 
+    lemmas = {}
+    triples = [item.rsplit(separator, 2) for item in tokens.values[:200]]
+    if all(len(triple) == 3 for triple in triples) and are_tags(
+        [triple[1] for triple in triples]
+    ):  # word/TAG/lemma
+        parts = [item.rpartition(separator) for item in tokens.values]
+        lemmas = {"lemma": Coded([lemma for _, _, lemma in parts], tokens.ids)}
+        tokens = Coded([rest or lemma for rest, _, lemma in parts], tokens.ids)
     parts = [item.rpartition(separator) for item in tokens.values]
     pairs = [(word, tag) if word and tag else (word + sign + tag, "") for word, sign, tag in parts]
     words = Coded([word.replace("\\" + separator, separator) for word, _ in pairs], tokens.ids)
@@ -50,4 +57,6 @@ def read(file: TextFile, options: ReadingOptions) -> Iterator[Item]:
     has_stops = not {".", "?", "!"}.isdisjoint(words.values)
     sentences = None if has_stops and (is_wrapped or not len(inner)) else inner
     gaps = layout_gaps(len(tokens.ids), NOTHING, inner, NOTHING)
-    yield Annotated([Entry(file.name, "tagged")], np.array([0]), words, gaps, {"tag": tags}, sentences)
+    yield Annotated(
+        [Entry(file.name, "tagged")], np.array([0]), words, gaps, {"tag": tags, **lemmas}, sentences
+    )

@@ -15,6 +15,7 @@ from firth.engine.readers.columns import Block, blocks_of, joined_columns, layou
 from firth.engine.readers.decoding import TextFile
 from firth.engine.readers.delimited import field_name
 from firth.engine.readers.document import Annotated, Entry, Item, malformed, part_name
+from firth.engine.readers.formats import VERTICAL_HEADINGS
 from firth.engine.readers.options import ReadingOptions
 
 _TAG = re.compile(r"""<(/?)([^\W\d][\w.:-]*)((?:\s+[^\s=]+\s*=\s*(?:".*?"|'.*?'|[^\s"'>]+))*)\s*(/?)>""")
@@ -86,13 +87,17 @@ class _Reader:
 
 def read(file: TextFile, options: ReadingOptions) -> Iterator[Item]:
     reader = _Reader(file.name)
-    for block in blocks_of(file):
+    if headings := VERTICAL_HEADINGS.match(file.first_block):
+        file.first_block = file.first_block[headings.end() - 1 :]
+    is_spaced = _has_spaced_columns(file.first_block[:10_000])
+    for block in blocks_of(map(_with_tabs, file) if is_spaced else file):
         reader.add(block)
     columns = joined_columns(reader.columns)
     while len(columns) > 1 and not any(columns[-1].values):  # from tabs at the ends of lines
         columns.pop()
     declared = _DECLARED.search(file.first_block, 0, 5_000)
     given = options.columns or (declared and ",".join(declared[1].replace("/", "").split()))
+    given = given or (headings and ",".join(["word", *headings[0].lower().split()[1:]]))
     names = _column_names(columns, given.split(",") if given else None, file.name)
     named = dict(zip(names, columns, strict=True))
     words = named.pop("word")
@@ -112,6 +117,15 @@ def read(file: TextFile, options: ReadingOptions) -> Iterator[Item]:
     gaps = layout_gaps(reader.size, glued, sentences, paragraphs)
     starts = np.array(list(documents))
     yield Annotated(entries, starts, words, gaps, named, sentences if len(sentences) else None)
+
+
+def _has_spaced_columns(sample: str) -> bool:
+    widths = Counter(len(line.split()) for line in sample.split("\n") if line.strip() and line[0] != "<")
+    return "\t" not in sample and any(width > 1 and n > 0.9 * widths.total() for width, n in widths.items())
+
+
+def _with_tabs(text: str) -> str:
+    return re.sub(r"(?m)^(?!<\S).*", lambda line: "\t".join(line[0].split()), text)
 
 
 def _documents(structures: list[_Structure], size: int) -> dict[int, dict[str, str]]:
@@ -144,7 +158,7 @@ def _column_names(columns: list[Coded], given: list[str] | None, file: str) -> l
         return [{"pos": "tag"}.get(name, name) if "tag" not in given else name for name in given] + names[
             len(given) :
         ]
-    words, *others = (column.where(slice(_SAMPLE)).strings() for column in columns)  # type: ignore[arg-type]
+    words, *others = (Coded(column.values, column.ids[:_SAMPLE]).strings() for column in columns)
 
     def likeness(values: list[str]) -> float:
         alike = [v[:3].lower() == w[:3].lower() for v, w in zip(values, words, strict=True) if w.isalpha()]
@@ -160,6 +174,4 @@ def _column_names(columns: list[Coded], given: list[str] | None, file: str) -> l
         names[n] = "lempos" if is_lempos else "lemma"
     for n in [n for n, values in enumerate(others, 1) if n not in lemmas and is_like_tags(values)][:1]:
         names[n] = "tag"
-    if len(names) == 3 and "tag" in names and not lemmas:
-        names[3 - names.index("tag")] = "lemma" if len(words) < 20 else names[3 - names.index("tag")]
     return names

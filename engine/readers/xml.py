@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from html.entities import html5
 
 import numpy as np
 from lxml import etree
@@ -16,13 +17,13 @@ from firth.engine.readers.tokenizers import tokenizer
 from firth.engine.spelling import spelled
 
 _TEXT = Vocabulary(
-    blocks=names("p para div head s u ab lg sp speaker stage note item list cell row table trailer byline"),
+    blocks=names("p para div head s u ab lg sp speaker stage item list cell row table trailer byline"),
     inline=names(
         "hi emph name persName placeName orgName rs date num foreign q said seg w c pc ref term add corr reg"
         " expan ex sic orig abbr choice app subst unclear supplied damage mw g b i em sub sup span"
     ),
     breaks=names("lb pb cb br"),
-    silent=names("teiHeader header del fw figDesc desc facsimile standOff script style"),
+    silent=names("teiHeader header note del fw figDesc desc facsimile standOff script style"),
     lines=names("l"),
 )
 _WORDS = names("w pc c tok token")
@@ -46,7 +47,7 @@ def read(file: TextFile, options: ReadingOptions) -> Iterator[Item]:
     has_dtd = re.search(r"<!DOCTYPE[^>\[]*(?:SYSTEM|PUBLIC)[^>\[]*>", file.first_block[:10_000])
     parser = etree.XMLPullParser(
         ["end"],
-        tag=[f"{{*}}{name}" for name in (*_TEI, *_DOCUMENTS)],
+        tag=[f"{{*}}{name}" for name in (*_TEI, *_DOCUMENTS, "DOC")],
         encoding="utf-8",
         resolve_entities=False if has_dtd else "internal",
         load_dtd=False,
@@ -54,7 +55,7 @@ def read(file: TextFile, options: ReadingOptions) -> Iterator[Item]:
     )
     count = 0
     try:
-        for block in file:
+        for block in _well_formed(file):
             data = block.encode()
             for start in range(0, len(data), _FEED):
                 parser.feed(data[start : start + _FEED])
@@ -74,13 +75,39 @@ def read(file: TextFile, options: ReadingOptions) -> Iterator[Item]:
         yield _document(root, file.name, _metadata(root), options)
 
 
+def _well_formed(file: TextFile) -> Iterator[str]:
+    """Much corpus XML uses HTML's entities without declaring them, or has its documents under no root."""
+    known = {"amp", "lt", "gt", "quot", "apos", *re.findall(r"<!ENTITY\s+(\S+)", file.first_block)}
+
+    def by_number(entity: re.Match[str]) -> str:
+        text = None if entity[1] in known else html5.get(entity[1] + ";")
+        return "".join(f"&#{ord(character)};" for character in text) if text else entity[0]
+
+    first = re.match(rf"(?i)\s*<({'|'.join(_DOCUMENTS)})[\s>]", file.first_block)
+    is_rootless = first is not None and re.search(rf"</{first[1]}>\s*<{first[1]}[\s>]", file.first_block)
+    yield "<corpus>" if is_rootless else ""
+    yield from (re.sub(r"&(\w+);", by_number, block) for block in file)
+    yield "</corpus>" if is_rootless else ""
+
+
+def _with_notes(element: Element) -> list[Element]:
+    """Notes are read after the text, so that they do not interrupt its sentences."""
+    hidden = ("{*}teiHeader", "{*}header", "{*}del")
+    return [
+        element,
+        *(note for note in element.iter("{*}note") if next(note.iterancestors(*hidden), None) is None),
+    ]
+
+
 def _is_document(element: Element) -> bool:
     parent = element.getparent()
     if parent is None or local_name(parent.tag) in _TEI:
         return False
     if local_name(element.tag) in _TEI:
         return True
-    is_sole_text = local_name(element.tag) == "text" and not element.attrib
+    is_sole_text = (
+        local_name(element.tag) == "text" and not element.attrib and local_name(parent.tag) != "corpus"
+    )
     return parent.getparent() is None and not is_sole_text
 
 
@@ -107,9 +134,12 @@ def _metadata(element: Element | None) -> dict[str, str]:
 def _document(element: Element, name: str, fields: dict[str, str], options: ReadingOptions) -> Item:
     entry = Entry(name, "xml", fields)
     if next(element.iter("{*}w", "{*}tok", "{*}token"), None) is None:
-        return Document(entry, [tidy(map(str, walk(element, _TEXT)))])
+        passages = (tidy(map(str, walk(part, _TEXT))) for part in _with_notes(element))
+        return Document(entry, ["\n\n".join(filter(None, passages))])
     tokens = _Tokens(options)
-    tokens.add(element)
+    for part in _with_notes(element):
+        tokens.add(part)
+        tokens.end_sentence()
     return tokens.annotated(entry)
 
 
@@ -147,13 +177,17 @@ class _Tokens:
                         self._token(spelled(*token), {})
                     self._space(part * (1 - n % 2))
 
+    def end_sentence(self) -> None:
+        if self._sentence_starts:
+            self._sentence_starts.append(len(self._spellings))
+        self._space(LINE)
+
     def _add_element(self, element: Element) -> None:
         name = local_name(element.tag)
         if name not in _WORDS:
             self._sentence_starts.append(len(self._spellings))
             self.add(element)
-            self._sentence_starts.append(len(self._spellings))
-            self._space(LINE)
+            self.end_sentence()
         elif element.find("{*}w") is not None and not (element.text or "").strip():
             self.add(element)
         else:

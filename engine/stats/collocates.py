@@ -1,6 +1,5 @@
 """Collocates: the words in a window around some hits, scored against chance."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -34,16 +33,16 @@ MEAN = Column("mean", float, "its average place: -1 is just before the node, 1 j
 VARIANCE = Column("variance", float, "how much its place varies; near 0 marks a fixed phrase")
 
 
-@dataclass(frozen=True)
 class WindowOptions(CountOptions):
     min_freq: int = option(3, "list only words seen this often", whole_number, metavar="N")
-    window: Window = option(Window(5, 5), "tokens to the left and right", parse_window, metavar="L,R")  # noqa: RUF009
+    window: Window = option(Window(5, 5), "tokens to the left and right", parse_window, metavar="L,R")
 
 
-@dataclass(frozen=True)
 class CollocateOptions(WindowOptions):
     expected: str = option(
-        "slots", "sketch-engine leaves the window's size out of chance", choices=("slots", "sketch-engine")
+        "slots",
+        "how chance is reckoned; sketch-engine gives that tool's MI and t",
+        choices=("slots", "sketch-engine"),
     )
     positions: bool = option(False, "add a column of counts for each position")
     sort: str = option("t", "the column to sort by", metavar="COLUMN")
@@ -84,7 +83,8 @@ def collocates(hits: "Hits", options: CollocateOptions) -> ArrayTable:
         reach = (offset, offset) if offset else (int(offsets[0]), int(offsets[-1]))
         return hits.then(Near(hits.filter_for(options.by, attribute.lexicon[int(ids[row])]), *reach))
 
-    return ArrayTable(data, Origin("collocates", hits.corpus, options, hits), open_row).sort(options.sort)
+    origin = Origin("collocates", hits.corpus, options, hits, options.facts(len(ids), totals))
+    return ArrayTable(data, origin, open_row).sort(options.sort)
 
 
 def count_by_position(hits: "Hits", attribute: Attribute, window: Window) -> tuple[Ints, Ints]:

@@ -1,6 +1,5 @@
 """Church's t-score of difference: the words that keep one query company more than another."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -25,7 +24,6 @@ T = Column("t", float, "how sure the difference is; beyond 2 or -2 it is hardly 
 T_CHURCH = Column("t_church", float, "Church's own t, which leans towards the commoner query")
 
 
-@dataclass(frozen=True)
 class ContrastOptions(WindowOptions):
     against: str | None = option(
         None, "the second query (default: the first, in other texts)", metavar="QUERY"
@@ -72,7 +70,13 @@ def contrast(hits: "Hits", options: ContrastOptions, other: "Hits | None" = None
         return side.then(Inside(word, options.unit)).then(OnePer(options.unit))
 
     facts = {"hits_a": len(first), "hits_b": len(second), "n_a": size_a, "n_b": size_b, "types": len(seen)}
-    origin = Origin("contrast" if other is None else None, hits.corpus, options, hits, facts)
+    origin = Origin(
+        "contrast" if other is None else None,
+        hits.corpus,
+        options,
+        hits,
+        {**facts, **options.facts(len(ids), seen)},
+    )
     table = ArrayTable(data, origin, open_row).sort(options.sort)
     table.is_two_sided = table.sorted_by in (T, T_CHURCH)
     return table

@@ -1,13 +1,10 @@
 """The options of analyses that count words."""
 
-from dataclasses import dataclass
-
 from firth.engine.arrays import Flags, Ints
 from firth.engine.index.attributes import Attribute
 from firth.engine.options import Options, option, whole_number
 
 
-@dataclass(frozen=True)
 class CountOptions(Options):
     min_freq: int = option(1, "list only what occurs this often", whole_number, metavar="N")
     by: str = option("word", "what to count: word, lemma, tag or word/tag", metavar="WHAT")
@@ -17,11 +14,16 @@ class CountOptions(Options):
         """Ids below this are not listed."""
         return 0 if self.punctuation else attribute.lexicon.first_word
 
+    def facts(self, listed: int, f: Ints) -> dict[str, str]:
+        """A note, if the table is empty only because all of `f` are too rare."""
+        if listed or not len(f) or self.min_freq <= 1:
+            return {}
+        return {"note": f"no word occurs {self.min_freq} times there; --min-freq 1 lists them all"}
+
     def lists(self, attribute: Attribute, ids: Ints, f: Ints) -> Flags:
         return (f >= max(self.min_freq, 1)) & (ids >= self.first_id(attribute))
 
 
-@dataclass(frozen=True)
 class ListOptions(CountOptions):
     """For lists of a whole corpus, which have no search to take `case` from."""
 

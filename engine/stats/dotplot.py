@@ -1,6 +1,5 @@
 """Church's dotplot: a mark wherever the n-gram at one place is also the n-gram at another."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import IO, TYPE_CHECKING, NamedTuple
 
@@ -22,7 +21,6 @@ RESOLUTION = 720
 _LONGEST_MATCH = 2_000  # tokens that a match is followed for, each way
 
 
-@dataclass(frozen=True)
 class DotplotOptions(Options):
     n: int = option(4, "how many words in a row must match", ngram_length, metavar="N")
     across: str | None = option(None, "texts along the top, such as doc=emma*", metavar="CONDITION")

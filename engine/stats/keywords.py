@@ -1,6 +1,5 @@
 """Keywords: the words that some texts use more, or less, than a reference does."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -28,7 +27,6 @@ LL = Column("ll", float, "the evidence of a difference; beyond 10.8 is strong, b
 LOG_RATIO = Column("log_ratio", float, "the size of the difference: 1 is twice as common, 2 four times")
 
 
-@dataclass(frozen=True)
 class KeywordOptions(ListOptions):
     against: str | None = option(
         None, "another corpus or a frequency list (default: the texts left out)", metavar="REFERENCE"
@@ -59,7 +57,8 @@ def _reference(corpus: "Corpus", attribute: Attribute, options: KeywordOptions) 
     if not options.against:
         if corpus.tokens == corpus.whole().tokens:
             raise UsageError("keywords need a reference; choose some texts with --where, or give --against")
-        return _of_corpus(corpus.rest(), attribute, options)
+        ids, rest = np.arange(attribute.boundary), corpus.rest()
+        return _Reference(None, attribute.counts(ids) - corpus.counts(attribute, ids), rest.tokens, rest)
     listed = read_frequency_list(options.against)
     if listed is None:
         return _of_corpus(open_reference(options.against, corpus), attribute, options)

@@ -1,6 +1,5 @@
 """Repeated passages, from the longest common prefixes (LCP) of neighbouring suffixes."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -21,7 +20,6 @@ TEXT = Column("text", str, "in alphabetical order")
 LENGTH = Column("length", int, "in tokens; no longer passage occurs in just the same places")
 
 
-@dataclass(frozen=True)
 class RepeatOptions(ListOptions):
     min_length: int = option(2, "list only passages of this many tokens", whole_number, metavar="N")
     histogram: bool = option(False, "count the positions at each length of longest common prefix")

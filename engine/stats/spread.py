@@ -1,6 +1,5 @@
 """Where some hits fall: in which texts, under which metadata, and how burstily."""
 
-from dataclasses import dataclass
 from math import log2
 from typing import TYPE_CHECKING
 
@@ -31,7 +30,6 @@ MEASURES = (
 _SINGLE_COUNTS = 12  # Above this, counts share rows.
 
 
-@dataclass(frozen=True)
 class SpreadOptions(Options):
     field: str | None = option(
         None, "a row for each value of this field; doc gives one a text", metavar="NAME"

@@ -1,7 +1,6 @@
 """Frequency lists of words and n-grams."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cache, reduce
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
@@ -38,7 +37,6 @@ def ngram_length(text: str) -> int:
     return int(text)
 
 
-@dataclass(frozen=True)
 class WordOptions(ListOptions):
     n: int = option(1, "words in each n-gram", ngram_length, metavar="N")
     pattern: str | None = option(

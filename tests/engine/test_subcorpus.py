@@ -53,3 +53,10 @@ def test_conditions(opened, conditions, expected):
 def test_bad_conditions(opened, condition, message):
     with pytest.raises(UsageError, match=message):
         opened.where(condition)
+
+
+def test_dates_in_a_local_order_are_not_compared(corpus):
+    opened = corpus({"a.txt": "x", "b.txt": "x", "metadata.csv": "doc,day\na,31/01/2024\nb,02/03/1999"})
+    assert opened.where("day=*/1999").documents == opened.where("doc=a").documents == 1
+    with pytest.raises(UsageError, match="no clear order"):
+        opened.where("day>=01/01/2020")

@@ -91,6 +91,7 @@ async def test_filter_sample_and_duplicates_make_a_trail(corpus):
     async with browsing(corpus(TEA, TEA), "strong", size=(100, 24)) as user:
         await user.press("f", *"tea", "tab", *"R1", "enter", "u", "r", "2", "enter")
         assert "strong › R1 tea › unique › sample 2 seed 0" in user.text and "1 of 2" in user.text
+        assert "a sample" in user.lines[1] and "per million" not in user.text
         await user.press(*["escape"] * 5, "f", *"tea", "tab", "tab", "right", "enter")
         assert "strong › not L5..R5 tea" in user.text
         await user.press("f", "x", "tab", *"far", "enter")
@@ -199,11 +200,11 @@ async def test_random_keys_never_crash(corpus, seed, size):
 async def test_cql_as_you_type_and_from_a_simple_query(corpus):
     async with browsing(corpus(TEA), "strong w*") as user:
         await user.press("Q")
-        assert '[word="strong"%c] [word="w.*"%c]' in user.lines[1] and "CQL" in user.lines[2]
+        assert '[word="strong"%c] [word="w.*"%c]' in user.lines[1]
         await user.press(*' [word="bl')
         assert "expected a closing quotation mark" in user.text and "wind blew" in user.current
         await user.press(*'.*"]', "enter")
-        assert "1 hit" in user.lines[1]
+        assert "1 hit" in user.lines[1] and "CQL" in user.lines[2]
 
 
 async def test_a_query_within_the_lines_on_screen(corpus):

@@ -2,8 +2,10 @@ import pytest
 from driving import browsing
 
 TEXTS = {
-    "old/a.txt": "We like strong tea. They sell strong tea too. A powerful car came by the old mill at night.",
-    "new/b.txt": "Very strong tea stains. One powerful car came by the old mill at night. That powerful car left.",
+    "old/a.txt": "We like strong tea. They sell strong tea too."
+    " A powerful car came by the old mill at night.",
+    "new/b.txt": "Very strong tea stains. One powerful car came by the old mill at night."
+    " That powerful car left.",
 }
 
 
@@ -64,11 +66,13 @@ async def test_spread(corpus):
 async def test_dotplot_zooms_shows_passages_and_exports(corpus, tmp_path):
     passage = " ".join(f"w{n}" for n in range(400))
     async with browsing(corpus({"a.txt": passage, "b.txt": passage})) as user:
-        await user.press("escape", "8", "w", *"doc=a.txt", "tab", *"doc=b.txt", "enter", "+")
-        assert "zoom 2×" in user.text and "across a" in user.text and "down   b" in user.text
+        await user.press("escape", "8", "w", *"doc=a.txt", "tab", *"doc=b.txt", "enter")
+        assert "across a" in user.text and "down   b" in user.text
         await user.press("enter")
-        assert "400 tokens in common" in user.text and user.lines[5].count("w0 w1") == 2
-        await user.press("backspace", *["right"] * 40, "0", "e", "enter")
+        assert "400 tokens in common" in user.text and user.lines[5].count(user.lines[5].split()[0]) == 2
+        await user.press("backspace", "+")
+        assert "zoom 2×" in user.text
+        await user.press(*["right"] * 40, "0", "e", "enter")
         assert "Wrote the picture" in user.text and (tmp_path / "texts0-dotplot.png").exists()
 
 

@@ -4,7 +4,6 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from shutil import get_terminal_size
 from typing import IO
@@ -20,7 +19,6 @@ from firth.engine.work import Progress, watched
 _QUIET_SECONDS = 0.15  # Work that is over sooner shows no bar.
 
 
-@dataclass(frozen=True)
 class OutputOptions(Options):
     limit: int | None = option(
         None, "rows to print; 0 is all (default: a screenful, or all when piped)", whole_number, metavar="N"

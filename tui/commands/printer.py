@@ -76,5 +76,5 @@ def _summary(table: Table, limit: int | None) -> str:
             parts.append(f"{hits.marked:,} in {counted(len(hits), 'line')}")
         elif noun == "row":
             parts.append(counted(len(hits), "hit"))
-        parts += [] if "hits_b" in facts else [rate(hits.per_million), counted(hits.texts, "text")]
+        parts += [] if "hits_b" in facts else [rate(hits), counted(hits.texts, "text")]
     return " · ".join(parts + ["--limit 0 shows all"] * bool(limit and limit < total))

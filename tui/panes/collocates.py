@@ -35,17 +35,18 @@ class CollocatesPane(TablePane):
 
     def __init__(self, corpus: Corpus, hits: Hits, options: CollocateOptions) -> None:
         self._positions = [position_name(offset) for offset in options.window.offsets]
-        if parse_position(options.sort) and not (options.positions and options.sort in self._positions):
+        if parse_position(options.sort) and options.sort not in self._positions:
             options = options.but(sort="t")
         table = hits.collocates(**options.but(positions=True).settings())
         nearest_first = sorted(self._positions, key=lambda name: int(name[1:]))
-        rest = [*nearest_first, *_SCORES[:2]] if options.positions else _SCORES
+        rest = [*nearest_first, *_SCORES[:2]] if options.positions else [*_SCORES, *nearest_first]
         super().__init__(
             corpus, hits, options, table, list(dict.fromkeys(["word", "f", *rest, options.sort]))
         )
 
     def table(self) -> Table:
-        return self.hits.collocates(**self.options.settings())
+        has_positions = self.options.positions or self.options.sort in self._positions
+        return self.hits.collocates(**self.options.but(positions=has_positions).settings())
 
     def settings(self) -> str:
         window, least = self.options.window, self.options.min_freq

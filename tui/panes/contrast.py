@@ -1,6 +1,5 @@
 """The Contrast pane: more like A, shared, and more like B, side by side."""
 
-from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
 _SHARED_BELOW = 1.65  # the t under which a word that both queries have counts as shared
 
 
-@dataclass(frozen=True)
 class ContrastView(ContrastOptions):
     church: bool = option(False, "rank by Church's t instead of the pooled test")
 

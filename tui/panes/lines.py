@@ -1,6 +1,5 @@
 """The Lines pane: the concordance."""
 
-from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -31,7 +30,6 @@ _PRESETS = {
 }
 
 
-@dataclass(frozen=True)
 class LinesView(Options):
     sentences: bool = option(False, "show sentences instead of aligned lines")
 
@@ -56,6 +54,7 @@ class LinesPane(Analysis):
         self._label_width = self._node_width = 0
         first_key = (hits.sort_keys or ["node"])[0]
         self._sort_offset = first_key if isinstance(first_key, int) else 0
+        self._advice = hits.advice
         hits.page(0, 1)  # Any sorting is done here, off the screen's thread.
 
     def __len__(self) -> int:
@@ -140,7 +139,7 @@ class LinesPane(Analysis):
         if len(self.hits.trail) > 1 + bool(self.hits.sort_keys):
             return [[], *paragraph("No lines are left. Backspace undoes the last step.", width)]
         advice = (
-            self.hits.advice
+            self._advice
             or "Try a wildcard, such as strong*, or press o to change how case and accents match."
         )
         return [[], [("No hits.", "strong")], *paragraph(advice, width)]

@@ -1,6 +1,9 @@
 """A line to type in."""
 
+from typing import cast
+
 from textual import events
+from textual._ansi_sequences import ANSI_SEQUENCES_KEYS
 from textual.binding import Binding
 from textual.widgets import Input
 
@@ -13,6 +16,12 @@ _EDITING = {
     for key in binding.key.split(",")
     if key != "enter"
 }
+
+
+def read_escape_as_a_key() -> None:
+    """Textual takes Esc and a digit, b or f for what a Mac's Option key types. Here they are two keys."""
+    for key in "0123456789bf":
+        cast(dict[str, object], ANSI_SEQUENCES_KEYS).pop(f"\x1b{key}", None)
 
 
 def key_name(event: events.Key) -> str:

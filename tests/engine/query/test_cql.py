@@ -241,9 +241,9 @@ def test_which_syntax_a_query_has():
         ('"a" []{3,1}', 7, "the smaller bound first"),
         ('"a" [] b', 8, "expected another token"),
         ('([] "a"', 8, "expected another token, | or )"),
-        ("[] within p", 11, "expected s or <s/>"),
+        ("[] within p", 11, "expected s, <s/> or"),
         ('[word="a"%x]', 11, "c, d or l"),
-        ('a:[] :: a.word="x"', 6, "no constraints"),
+        ('a:[] :: a.word="x"', 9, "a condition such as match.text_year"),
         ("(" * 99 + "[]", 41, "nest 40 deep"),
         ('[word="((a{999}){999}){999}"]', 8, "repeats too many times"),
         ("{take}", 1, "no lemmas"),
@@ -288,3 +288,32 @@ def test_collocates_by_other_attributes(corpus, by, first):
     table = corpus(FROG).search("frog|table").collocates(by=by, min_freq=1, window=(2, 2), sort="word")
     assert first in [row.word for row in table.rows()]
     assert [table.hits(n).marked for n in range(len(table))] == [row.f for row in table.rows()]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        '"x" within <doc year="19.*"/>',
+        '"x" :: match.text_year="1990";',
+        'A = [word="x"] within <text year<"2000" & doc="a">',
+    ],
+)
+def test_other_tools_ways_to_choose_texts(corpus, query):
+    opened = corpus({"a.txt": "x", "b.txt": "x", "metadata.csv": "doc,year\na,1990\nb,2000"})
+    assert [line.doc for line in opened.search(query).lines()] == ["a.txt"]
+
+
+@pytest.mark.parametrize(
+    ("query", "advice"),
+    [
+        ("Mr", "try Mr."),
+        ("why?", r"try why\?"),
+        ('"te.*"', 'try [word="te.*"]'),
+        ("(tea|pot)", "try tea|pot"),
+        ("drink @ tea", "try drink * tea"),
+        ('"I" "don\'t"', "don't is more than one token"),
+    ],
+)
+def test_a_query_in_another_tools_habit_gets_advice(corpus, query, advice):
+    opened = corpus("Mr. Lee, why? I don't drink strong tea.")
+    assert advice in opened.search(query).advice and opened.search("coffee").advice is None

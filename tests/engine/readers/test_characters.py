@@ -162,3 +162,13 @@ def test_chunking_changes_neither_the_text_nor_its_tokens(corpus, name, written)
     opened = corpus(*written, tokenizer=name, encoding="utf-8")
     assert texts(opened) == written
     assert values(opened) == [token.word for text in written for token in tokenizer(name, None).tokens(text)]
+
+
+@pytest.mark.parametrize("text", ["It cost £5 and he didn’t pay.\n", "so ~{ab~} nice"])
+def test_short_texts_get_a_likely_encoding(corpus, text):
+    assert texts(corpus(text.encode("cp1252"))) == [text]
+
+
+def test_a_stray_byte_in_utf8_is_named(corpus):
+    with pytest.raises(InputError, match="line 10: this line is not UTF-8"):
+        corpus("Grüße für alle\n".encode() * 9 + b"caf\xe9\n")

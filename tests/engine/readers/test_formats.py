@@ -118,7 +118,18 @@ def test_tagged_text(corpus, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["and/or", "his/her own w/o fuss", "max_size min_size file_name", "the\t12\nof\t9\n"]
+    "text",
+    [
+        "and/or",
+        "his/her own w/o fuss",
+        "max_size min_size file_name",
+        "the\t12\nof\t9\n",
+        "ANN:\tHello there, how are you?\nBOB:\tI am fine.\n<laughter>\n",
+        "cat\tKatze\ndog\tHund\n",
+        "he/she\nhis/her\nhim/her\nand/or",
+        "AC/DC\nTCP/IP\nI/O",
+        "MAX_SIZE\nMIN_SIZE\nFILE_NAME",
+    ],
 )
 def test_plain_text_is_not_taken_for_annotation(corpus, text):
     assert corpus(text).attribute_names == ["word"]
@@ -306,3 +317,42 @@ def test_limits_on_unpacking(folder, monkeypatch):
     for bomb in (gzip.compress(b"a " * 2_000_000), zipped({"a.txt": "a " * 2_000_000})):
         with pytest.raises(InputError, match="unpacks to over"):
             open_corpus(folder({"a.bin": bomb}))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", "<s> The_AT0 cats_NN2 sat_VVD </s>"),
+        ("a.txt", "The_det cats_noun sat_verb"),
+        ("a.txt", "The/DT/the cats/NNS/cat sat/VBD/sit"),
+        ("a.txt", "The_DT_the cats_NNS_cat sat_VBD_sit"),
+        ("a.vrt", "<s>\nThe DT the\ncats NNS cat\nsat VBD sit\n</s>"),
+        ("a.tsv", "word\tpos\tlemma\nThe\tDT\tthe\ncats\tNNS\tcat\nsat\tVBD\tsit"),
+    ],
+)
+def test_other_layouts_of_annotation(corpus, name, text):
+    opened = corpus({name: text})
+    assert values(opened) == ["The", "cats", "sat"] and values(opened, "tag")[1][0] in "Nn"
+    assert "sit" not in text or values(opened, "lemma") == ["the", "cat", "sit"]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        (
+            "a.csv",
+            "The cat sat down,pos\nThe dog ran off,neg\nA bird flew by,pos",
+            ["The cat sat down", "The dog ran off", "A bird flew by"],
+        ),
+        ("a.csv", "id,What did you think of it?\n1,It was good\n2,Not for me", ["It was good", "Not for me"]),
+        ("stdin", "id,text\n1,tea\n", ["tea"]),
+        ("a.txt", '{"text": "tea"}\n{"text": "pot"}\n', ["tea", "pot"]),
+        ("a.txt", "1\n00:00:01,000 --> 00:00:02,000\ntea\n", ["tea\n"]),
+        ("a.html", "<p>a word<sup>1</sup> on the 1<sup>st</sup>", ["a word 1 on the 1st"]),
+        ("a.xml", "<p>The cat<note>A note</note> sat.</p>", ["The cat sat.\n\nA note"]),
+        ("a.xml", "<doc>caf&eacute; &lt;</doc>\n<doc>tea</doc>", ["café <", "tea"]),
+        ("a.txt", "one two\0 three", ["one two three"]),
+    ],
+)
+def test_files_as_they_really_come(corpus, name, text, expected):
+    assert texts(corpus({name: text})) == expected
