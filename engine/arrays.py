@@ -73,7 +73,9 @@ def tally(ordered: Ints) -> tuple[Ints, Ints]:
     """The distinct values and how often each occurs. Sorts its argument, which beats np.bincount."""
     ordered.sort()
     firsts = np.flatnonzero(run_starts(ordered))
-    return ordered[firsts], np.diff(firsts, append=len(ordered))
+    counts = np.full(len(firsts), len(ordered))
+    counts[:-1] = firsts[1:]
+    return ordered[firsts], counts - firsts
 
 
 def regions_of(edges: Ints, positions: Ints) -> Ints:

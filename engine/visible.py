@@ -2,7 +2,7 @@
 
 import re
 
-_LINE_BREAKS = re.compile(r"\s*[\t\n\r\v\f\x85\u2028\u2029]\s*")
+_LINE_BREAKS = re.compile(r"(?<! ) *+[\t\n\r\v\f\x85\u2028\u2029]\s*")
 # Controls, the marks that reorder a line, and the stand-ins for bytes that were not text.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
@@ -16,7 +16,8 @@ def visible(text: str) -> str:
     """The text on one line, with each character that could steer a terminal shown as a symbol."""
     if text.isprintable():
         return text
-    return _CONTROLS.sub(_picture, _LINE_BREAKS.sub(" ", text))
+    text = _LINE_BREAKS.sub(" ", text)
+    return text if text.isprintable() else _CONTROLS.sub(_picture, text)
 
 
 def escape_controls(json_text: str) -> str:

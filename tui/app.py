@@ -1,8 +1,4 @@
-"""The browser: its frame, and the way from one place to the next."""
-
-from collections.abc import Callable
-from functools import partial
-from typing import Any
+"""The browser: its frame and its keys."""
 
 from textual import events
 from textual.app import App, ComposeResult
@@ -10,29 +6,26 @@ from textual.app import App, ComposeResult
 from firth.engine import Corpus, FirthError, Hits, QueryError, home, open_corpus
 from firth.engine.description import reading_summary
 from firth.engine.errors import explain
-from firth.engine.options import Options
+from firth.engine.index.index import Index
 from firth.engine.query.tree import SearchOptions
 from firth.engine.work import Progress
 from firth.tui import frame, keymap, memory, prompts
 from firth.tui.actions import footer
 from firth.tui.jobs import Jobs
 from firth.tui.layout import Line, progress_bar, shown, spread, width_of, wrap
-from firth.tui.panes.lines import LinesPane
 from firth.tui.panes.pages import Welcome
-from firth.tui.panes.pane import Analysis, Pane, Place
-from firth.tui.panes.registry import ANALYSES
+from firth.tui.panes.pane import Place
+from firth.tui.route import Route
 from firth.tui.widgets.dialogs import Dialog, Form
 from firth.tui.widgets.drawing import Bar
 from firth.tui.widgets.entry import key_name, read_escape_as_a_key
 from firth.tui.widgets.query_bar import QueryBar, completions_of
 from firth.tui.widgets.rows import Rows
 
-_MOST_PLACES = 40
 _TYPING_HINTS = ["enter results", "tab complete", "↑↓ history", "esc browse", "f1 help"]
 
 
 class Browser(App[None], inherit_bindings=False):
-    ANALYSES = ANALYSES
     AUTO_FOCUS = None
     ENABLE_COMMAND_PALETTE = False
     CSS = "Screen { overflow: hidden; }"
@@ -43,18 +36,14 @@ class Browser(App[None], inherit_bindings=False):
         super().__init__(ansi_color=True)
         read_escape_as_a_key()
         self.theme = "ansi-dark"
-        self.search_options = options or SearchOptions()
-        self._pane_options: dict[type[Analysis], Options] = {
-            pane: pane.default_options for pane in self.ANALYSES
-        }
-        self._analysis: type[Analysis] = LinesPane
-        self._views = {pane.key: pane for pane in reversed(self.ANALYSES)}  # each key's last view
-        self.places = [self._place_of(corpus or open_corpus(), hits)]
+        self._index: Index | None = None  # the last one shown
         self._is_draft = False  # whether the last place is that of a query still being typed
         self._message: Line = []
         self._progress: Progress | None = None
         self.jobs, self.exports = Jobs(self._show_progress), Jobs(self._show_progress)
         self._spare_time = Jobs(lambda _: None)
+        start = corpus or open_corpus(), hits, options or SearchOptions()
+        self.route = Route(start, self.jobs, self._arrive, self.fail)
 
         self.query_bar = QueryBar(lambda width: frame.counts(self.place, width))
         self.rows = Rows(self.place.pane, self.redraw, lambda: self.place.pane.open(self))
@@ -65,11 +54,7 @@ class Browser(App[None], inherit_bindings=False):
 
     @property
     def place(self) -> Place:
-        return self.places[-1]
-
-    @property
-    def tabs(self) -> list[type[Analysis]]:
-        return [self._views[key] for key in sorted(self._views)]
+        return self.route.place
 
     @property
     def is_typing(self) -> bool:
@@ -90,7 +75,6 @@ class Browser(App[None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         self._arrive()
-        self._tell_how_read()
         if self.place.hits is None:
             self.begin_typing()
 
@@ -108,6 +92,28 @@ class Browser(App[None], inherit_bindings=False):
     def _size_detail(self, height: int) -> None:
         self._detail.styles.height = min(height // 5, 8) if self.place.pane.has_detail and height >= 15 else 0
 
+    def _arrive(self) -> None:
+        place, pane = self.place, self.place.pane
+        if not self.is_typing:
+            self._show_query()
+        self._message = []
+        self._size_detail(self.size.height)
+        self.rows.show(pane)
+        if (index := place.corpus.index) is not self._index:
+            self._index = index
+            memory.remember_corpus(place.corpus)
+            if index.is_new and place.corpus.source not in home.SAMPLES:
+                self._message = [(shown(" ".join(reading_summary(place.corpus)[:3])), "")]
+            index.is_new = False
+        self.redraw()
+
+        def warm_up(texts: int | None) -> None:
+            place.texts = texts
+            self.redraw()
+            self._spare_time.start(pane.warm_up, lambda _: None, self.fail)
+
+        self._spare_time.start(lambda: None if place.hits is None else place.hits.texts, warm_up, self.fail)
+
     def redraw(self) -> None:
         self.query_bar.redraw()
         for bar in (*self._bars, self._tabs, self._trail, self._detail):
@@ -115,8 +121,8 @@ class Browser(App[None], inherit_bindings=False):
         self._trail.styles.height = len(self._trail_lines(self.size.width))
 
     def _tab_lines(self, width: int) -> list[Line]:
-        tabs = [span for tab in frame.tabs(self.tabs, self._analysis, width) for span in tab]
-        matching = frame.matching(self.place, self.search_options, width - width_of(tabs))
+        tabs = [span for tab in frame.tabs(self.route.tabs, self.route.analysis, width) for span in tab]
+        matching = frame.matching(self.place, self.route.search_options, width - width_of(tabs))
         return [spread(tabs, matching, width) if width_of(tabs + matching) <= width else tabs]
 
     def _trail_lines(self, width: int) -> list[Line]:
@@ -198,10 +204,23 @@ class Browser(App[None], inherit_bindings=False):
 
     def _click_tab(self, x: int) -> None:
         self._stop_typing()
-        for pane, tab in zip(self.tabs, frame.tabs(self.tabs, self._analysis, self.size.width), strict=True):
+        for pane, tab in zip(
+            self.route.tabs, frame.tabs(self.route.tabs, self.route.analysis, self.size.width), strict=True
+        ):
             if 0 <= x < width_of(tab):
-                self.switch_to(pane)
+                self.route.switch_to(pane)
             x -= width_of(tab)
+
+    def go_back(self) -> None:
+        if self.jobs.is_busy or (self.exports.is_busy and self._progress):
+            (self.jobs if self.jobs.is_busy else self.exports).cancel()
+            self._show_query()
+            self.say("Cancelled.")
+        else:
+            self.route.back()
+
+    def options_form(self, *only: str) -> Form:
+        return prompts.options_form(self, only)
 
     def leave(self) -> None:
         if self.exports.is_busy:
@@ -248,172 +267,26 @@ class Browser(App[None], inherit_bindings=False):
         elif key in ("up", "down"):
             bar.recall(1 if key == "up" else -1)
         elif key == "tab":
-            bar.complete(self.place.corpus, self.search_options.case)
+            bar.complete(self.place.corpus, self.route.search_options.case)
         else:
             await bar.entry.press(event)
         if self.is_typing and bar.entry.value != before:
             self._search(bar.entry.value)
 
     def _search(self, text: str) -> None:
-        corpus, options, within = self.place.corpus, self.search_options, self.query_bar.within
-        pane = self.place.pane
-        follows_query = pane.follows_query if isinstance(pane, Analysis) else self._analysis.needs_hits
-        analysis = self._analysis if follows_query else LinesPane
+        route, within = self.route, self.query_bar.within
+        corpus, options = self.place.corpus, route.search_options
 
         def search() -> tuple[Place, list[tuple[str, int]]]:
             if not text.strip():
                 hits = within
             else:
                 hits = corpus.search(text, **options.settings()) if within is None else within.narrow(text)
-            return self._place_of(corpus, hits, analysis), completions_of(text, corpus, options.case)
+            return route.place_of_query(hits), completions_of(text, corpus, options.case)
 
         def show(found: tuple[Place, list[tuple[str, int]]]) -> None:
             place, self.query_bar.completions = found
-            self._enter(place, replacing=self._is_draft or isinstance(self.place.pane, Welcome))
+            route.enter(place, replacing=self._is_draft or isinstance(self.place.pane, Welcome))
             self._is_draft = True
 
         self.jobs.start(search, show, self.fail)
-
-    # Places
-
-    def _place_of(
-        self, corpus: Corpus, hits: Hits | None, analysis: type[Analysis] | None = None, **changes: Any
-    ) -> Place:
-        analysis = analysis or self._analysis
-        if hits is None and analysis.needs_hits:
-            return Place(corpus, None, Welcome())
-        return Place(corpus, hits, analysis(corpus, hits, self._pane_options[analysis].but(**changes)))
-
-    def _go(
-        self, make: Callable[[], Place], replacing: bool = False, forgetting: type[Analysis] | None = None
-    ) -> None:
-        """If it fails, that pane's options are reset: they may name what another corpus had."""
-
-        def failed(error: Exception) -> None:
-            if forgetting:
-                self._pane_options[forgetting] = forgetting.default_options
-            self.fail(error)
-
-        self.jobs.start(make, partial(self._enter, replacing=replacing), failed)
-
-    def _enter(self, place: Place, replacing: bool = False) -> None:
-        if replacing and (left := self.places.pop()).hits is place.hits and left.corpus is place.corpus:
-            place.texts, place.others = left.texts, {**left.others, type(left.pane): left.pane}
-        self.places = [*self.places[-_MOST_PLACES:], place]
-        self._arrive()
-
-    def _tell_how_read(self) -> None:
-        corpus = self.place.corpus
-        memory.remember_corpus(corpus)
-        if corpus.index.is_new and corpus.source not in home.SAMPLES:
-            self.say(" ".join(reading_summary(corpus)[:3]), "")
-
-    def _arrive(self) -> None:
-        place, pane = self.place, self.place.pane
-        if isinstance(pane, Analysis):
-            self._analysis = type(pane)
-            self._pane_options[type(pane)] = pane.options
-            self._views[pane.key] = type(pane)
-        if place.hits is not None:
-            self.search_options = place.hits.options
-        if not self.is_typing:
-            self._show_query()
-        self._message = []
-        self._size_detail(self.size.height)
-        self.rows.show(pane)
-        self.redraw()
-
-        def warm_up(texts: int | None) -> None:
-            place.texts = texts
-            self.redraw()
-            self._spare_time.start(pane.warm_up, lambda _: None, self.fail)
-
-        self._spare_time.start(lambda: None if place.hits is None else place.hits.texts, warm_up, self.fail)
-
-    def go_back(self) -> None:
-        if self.jobs.is_busy or (self.exports.is_busy and self._progress):
-            (self.jobs if self.jobs.is_busy else self.exports).cancel()
-            self._show_query()
-            self.say("Cancelled.")
-        elif len(self.places) > 1:
-            self.places.pop()
-            self._arrive()
-
-    def visit(self, pane: Pane) -> None:
-        self.jobs.cancel()
-        self._enter(Place(self.place.corpus, self.place.hits, pane, texts=self.place.texts))
-
-    def switch_to(self, analysis: type[Analysis]) -> None:
-        self.jobs.cancel()
-        while len(self.places) > 1 and not isinstance(self.place.pane, Analysis | Welcome):
-            self.places.pop()
-        place = self.place
-        if known := {**place.others, type(place.pane): place.pane}.get(analysis):
-            self._enter(Place(place.corpus, place.hits, known), replacing=True)
-        elif place.hits is None and analysis.needs_hits:
-            self._analysis = analysis
-            self._enter(Place(place.corpus, None, Welcome()), replacing=True)
-        else:
-            self._go(
-                partial(self._place_of, place.corpus, place.hits, analysis),
-                replacing=True,
-                forgetting=analysis,
-            )
-
-    def show_pane(self, make: Callable[[], Pane], replacing: bool = False) -> None:
-        place = self.place
-        self._go(lambda: Place(place.corpus, place.hits, make(), texts=place.texts), replacing)
-
-    def options_form(self, *only: str) -> Form:
-        return prompts.options_form(self, only)
-
-    def narrow(self, step: Callable[[], Hits], replacing: bool = False) -> None:
-        """Take a step from the hits on the screen, and stay in this pane."""
-        self._go(lambda: self._place_of((hits := step()).corpus, hits), replacing)
-
-    def open_lines(self, find: Callable[[], Hits]) -> None:
-        self._go(lambda: self._place_of((hits := find()).corpus, hits, LinesPane))
-
-    def configure(self, search: dict[str, Any] | None = None, **changes: Any) -> None:
-        """Change the pane's options, and those of the search, in place."""
-        corpus, hits = self.place.corpus, self.place.hits
-        options = self.search_options.but(**search or {})
-        if isinstance(self.place.pane, Welcome) or (hits is None and not changes):
-            self.search_options = options
-            self.redraw()
-            return
-
-        def remake() -> Place:
-            found = hits if hits is None or options == hits.options else hits.again(**options.settings())
-            return self._place_of(corpus, found, **changes)
-
-        self._go(remake, replacing=isinstance(self.place.pane, Analysis))
-
-    def change_corpus(self, find: Callable[[], Corpus]) -> None:
-        """Open a corpus or subcorpus, and ask it the same question."""
-        hits, index = self.place.hits, self.place.corpus.index
-
-        def remake() -> Place:
-            corpus = find()
-            is_same = corpus.index is index
-            try:
-                if hits is None or hits.query.syntax == "fixed":
-                    return self._place_of(corpus, None)
-                found = (
-                    hits.again(corpus)
-                    if is_same
-                    else corpus.search(hits.query.text, **hits.options.settings())
-                )
-                return self._place_of(corpus, found)
-            except FirthError:
-                if is_same:
-                    raise
-                return Place(corpus, None, Welcome())  # It lacks an attribute or field that was in use.
-
-        def show(place: Place) -> None:
-            is_another = place.corpus.index is not self.place.corpus.index
-            self._enter(place)
-            if is_another:
-                self._tell_how_read()
-
-        self.jobs.start(remake, show, self.fail)

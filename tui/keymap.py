@@ -17,12 +17,11 @@ def analysis_actions(browser: "Browser") -> list[Action]:
     pane = browser.place.pane
     if not isinstance(pane, Analysis):
         return []
-    views = [view for view in browser.ANALYSES if view.key == pane.key]
-    following = views[(views.index(type(pane)) + 1) % len(views)]
+    following = browser.route.next_view
     actions = [
-        Action("v", f"The next view: {following.view}", partial(browser.switch_to, following), "v view")
+        Action("v", f"The next view: {following.view}", partial(browser.route.switch_to, following), "v view")
     ]
-    actions = actions if len(views) > 1 else []
+    actions = [] if following is type(pane) else actions
     if pane.needs_hits and (hits := pane.hits) is not None:
         actions += [
             Action(
@@ -36,24 +35,30 @@ def analysis_actions(browser: "Browser") -> list[Action]:
             ),
             Action("Q", "Show the query as CQL, to edit", lambda: browser.edit_query(hits.cql)),
             Action("r", "Draw a random sample", partial(prompts.sample_form, browser, hits), "r sample"),
-            Action("u", "Hide duplicate lines", partial(browser.narrow, hits.unique)),
+            Action("u", "Hide duplicate lines", partial(browser.route.narrow, hits.unique)),
         ]
     return [*actions, Action("e", "Export", partial(prompts.export_form, browser, pane), "e export")]
 
 
 def general_actions(browser: "Browser") -> list[Action]:
-    options, corpus = browser.search_options, browser.place.corpus
+    options, corpus = browser.route.search_options, browser.place.corpus
     is_aside = not isinstance(browser.place.pane, Analysis)
 
     def toggle(name: str) -> None:
-        browser.configure(search={name: not getattr(options, name)})
+        browser.route.configure(search={name: not getattr(options, name)})
 
     return [
         Action("/", "Type a query", browser.begin_typing, "/ query" * is_aside),
         Action(
-            "backspace escape ctrl+h", "Go back", browser.go_back, "bksp back" * (len(browser.places) > 1)
+            "backspace escape ctrl+h",
+            "Go back",
+            browser.go_back,
+            "bksp back" * (len(browser.route.places) > 1),
         ),
-        *(Action(pane.key, f"Show {pane.title}", partial(browser.switch_to, pane)) for pane in browser.tabs),
+        *(
+            Action(pane.key, f"Show {pane.title}", partial(browser.route.switch_to, pane))
+            for pane in browser.route.tabs
+        ),
         Action("o", "Options", browser.options_form),
         Action("C", "Ignore case" if options.case else "Match case", partial(toggle, "case")),
         Action(
@@ -71,7 +76,9 @@ def general_actions(browser: "Browser") -> list[Action]:
             "c corpora" * is_aside,
         ),
         Action(
-            "i", "About this corpus: what was read and skipped", lambda: browser.visit(facts_page(corpus))
+            "i",
+            "About this corpus: what was read and skipped",
+            lambda: browser.route.visit(facts_page(corpus)),
         ),
         Action("? f1", "Help", partial(_show_help, browser)),
         Action("q", "Quit", browser.leave, "q quit"),
@@ -89,7 +96,7 @@ def _show_help(browser: "Browser") -> None:
         browser.go_back()
         return
     own = [*pane.actions(browser), *analysis_actions(browser)]
-    browser.visit(help_page(pane.title, own, [*general_actions(browser), *browser.rows.movements()]))
+    browser.route.visit(help_page(pane.title, own, [*general_actions(browser), *browser.rows.movements()]))
 
 
 def all_actions(browser: "Browser") -> list[Action]:

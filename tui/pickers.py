@@ -35,7 +35,7 @@ def _size(texts: int, tokens: int) -> str:
 
 def corpus_picker(browser: "Browser") -> Chooser:
     def item(label: str, note: str, source: str | Path, options: dict[str, Any] | None = None) -> Item:
-        opening = partial(browser.change_corpus, partial(open_corpus, source, **options or {}))
+        opening = partial(browser.route.open_corpus, partial(open_corpus, source, **options or {}))
         return Item(label, note, opening, label)
 
     listings = list_corpora()
@@ -88,7 +88,7 @@ def subcorpus_picker(browser: "Browser") -> Chooser:
     documents = corpus.index.documents
 
     def item(label: str, chosen: Corpus, completion: str | None = None) -> Item:
-        change = partial(browser.change_corpus, lambda: chosen)
+        change = partial(browser.route.choose_texts, lambda: chosen)
         return Item(label, _size(chosen.documents, chosen.tokens), change, completion)
 
     def values(name: str, start: str) -> list[Item]:
@@ -106,7 +106,7 @@ def subcorpus_picker(browser: "Browser") -> Chooser:
             Item(
                 f"{name}={value}",
                 _size(int(texts[n]), int(tokens[n])),
-                partial(browser.change_corpus, partial(corpus.where, f"{name}={value}")),
+                partial(browser.route.choose_texts, partial(corpus.where, f"{name}={value}")),
                 f"{name}={value}",
             )
             for n, value in found[:_MOST_ITEMS]

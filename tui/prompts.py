@@ -39,7 +39,7 @@ def filter_form(browser: "Browser", hits: Hits) -> Form:
         query, where, absent = values["word"], values["where"], values["keep"] == "without it"
         step = Inside(query, where, absent) if where in UNITS else Near(query, *_reach(where), absent)
         hits.parse_filter(query)
-        browser.narrow(partial(hits.then, step))
+        browser.route.narrow(partial(hits.then, step))
 
     fields = [
         Field("word", "", "A word, a phrase or any other query."),
@@ -61,7 +61,7 @@ def sample_form(browser: "Browser", hits: Hits) -> Form:
             size, seed = whole_number(values["lines"]), whole_number(values["seed"])
         except ValueError as error:
             raise UsageError(str(error)) from None
-        browser.narrow(partial(hits.sample, size, seed))
+        browser.route.narrow(partial(hits.sample, size, seed))
 
     fields = [
         Field("lines", str(min(100, len(hits))), f"How many of the {counted(len(hits), 'line')} to draw."),
@@ -87,7 +87,7 @@ def _value(option: Option, text: str) -> Any:
 
 def options_form(browser: "Browser", only: Sequence[str]) -> Form:
     """The pane's options and then those of the search, or only some of the pane's."""
-    pane, search = browser.place.pane, browser.search_options
+    pane, search = browser.place.pane, browser.route.search_options
     own: dict[Option, Any] = {}
     if isinstance(pane, Analysis):
         declared = {o.name: o for o in pane.options.declared() if o.name not in pane.hidden_options}
@@ -98,7 +98,7 @@ def options_form(browser: "Browser", only: Sequence[str]) -> Form:
 
     def submit(values: dict[str, str]) -> None:
         chosen = [{o.name: _value(o, values[o.name.replace("_", " ")]) for o in group} for group in options]
-        browser.configure(search=chosen.pop(), **chosen[0])
+        browser.route.configure(search=chosen.pop(), **chosen[0])
 
     return Form(
         "Options", [_field(option, value) for group in options for option, value in group.items()], submit

@@ -42,7 +42,8 @@ class TextFile:
         return (line + "\n" for block in self for line in block.removesuffix("\n").split("\n"))
 
     def _decode(self, file: IO[bytes], given: str | None) -> Iterator[str]:
-        decoder, detected, line, rest = None, given, 1, ""
+        decoder, detected, line = None, given, 1
+        unfinished: list[str] = []  # the start of a line
         while True:
             checkpoint()
             data = file.read(BLOCK_BYTES)
@@ -67,9 +68,12 @@ class TextFile:
                 if line == 1 and (4 * text.count(END) > len(text) or re.search("[\1-\6\16-\31]", text)):
                     raise SkippedFileError(_BINARY)
                 text = text.replace(END, "")  # a stray one
-            text = rest + text.replace("\ufeff", "")
+            text = text.replace("\ufeff", "")
             cut = len(text) if is_last else text.rfind("\n") + 1 or text.rfind("\r", 0, -1) + 1
-            text, rest = text[:cut], text[cut:]
+            if not cut and not is_last:
+                unfinished.append(text)
+                continue
+            text, unfinished = "".join([*unfinished, text[:cut]]), [text[cut:]]
             if text:
                 yield re.sub("\r+\n|\r", "\n", text) if "\r" in text else text
             if is_last:

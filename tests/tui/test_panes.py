@@ -85,6 +85,6 @@ async def test_every_view_of_one_token_with_and_without_hits(corpus, query, size
             await user.press(key)
             for _ in range(views):
                 assert "nan" not in user.text.lower() and user.browser.place.pane.key == key
-                depth = len(user.browser.places)
+                depth = len(user.browser.route.places)
                 await user.press("enter")
-                await user.press(*["backspace"] * (len(user.browser.places) - depth), "v")
+                await user.press(*["backspace"] * (len(user.browser.route.places) - depth), "v")

@@ -83,7 +83,7 @@ class CollocatesPane(TablePane):
         return [[], *paragraph(advice, width)]
 
     def actions(self, browser: "Browser") -> list[Action]:
-        options, change = self.options, browser.configure
+        options, change = self.options, browser.route.configure
         by_position: dict[str, Any] = {
             "positions": not options.positions,
             "sort": "t" if options.positions else "f",

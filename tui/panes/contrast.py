@@ -156,7 +156,7 @@ class ContrastPane(Analysis):
             return [
                 Action("enter", "Choose what to contrast with", partial(self.open, browser), "enter choose")
             ]
-        options, change = self.options, browser.configure
+        options, change = self.options, browser.route.configure
         units = ["window", "sentence", "document", "window"]
         return [
             Action("left", "Go to the list on the left", partial(self._shift, browser, -1), "←→ list"),
@@ -189,4 +189,4 @@ class ContrastPane(Analysis):
 
     def _open(self, browser: "Browser", column: str) -> None:
         if self.cursor < len(side := self._lists[self._side]):
-            browser.open_lines(partial(side.hits, self.cursor, column))
+            browser.route.open_lines(partial(side.hits, self.cursor, column))

@@ -113,8 +113,8 @@ class DotplotPane(Analysis):
             Action("+ =", "Zoom in on the cursor", partial(view, 0.5), "+- zoom"),
             Action("-", "Zoom out", partial(view, 2)),
             Action("0", "Show the whole picture", partial(view, 2.0**31)),
-            Action("]", "Match longer n-grams", partial(browser.configure, n=n + 1), "[] n"),
-            Action("[", "Match shorter n-grams", partial(browser.configure, n=max(n - 1, 1))),
+            Action("]", "Match longer n-grams", partial(browser.route.configure, n=n + 1), "[] n"),
+            Action("[", "Match shorter n-grams", partial(browser.route.configure, n=max(n - 1, 1))),
             Action(
                 "w",
                 "Choose the texts across and down",
@@ -149,12 +149,12 @@ class DotplotPane(Analysis):
             return pane
 
         if (across, down) != old:
-            browser.show_pane(remake, replacing=True)
+            browser.route.show_pane(remake, replacing=True)
 
     def open(self, browser: "Browser") -> None:
         plot, (across, down) = self._plot, self._cell()
         starts = Match(plot.across.position(across[0]), plot.down.position(down[0]), 0)
-        browser.show_pane(lambda: PassagesPane(self.corpus, plot.match(across, down) or starts))
+        browser.route.show_pane(lambda: PassagesPane(self.corpus, plot.match(across, down) or starts))
 
 
 class PassagesPane(Pane):

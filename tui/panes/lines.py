@@ -153,14 +153,14 @@ class LinesPane(Analysis):
             Action(
                 "v",
                 "Switch between aligned lines and sentences",
-                lambda: browser.configure(sentences=not self.options.sentences),
+                lambda: browser.route.configure(sentences=not self.options.sentences),
             ),
         ]
 
     def open(self, browser: "Browser") -> None:
         if len(self):
             hit = self._hit(self.cursor)
-            browser.visit(
+            browser.route.visit(
                 TextPane(self.corpus, hit.document, [h for h in hit.highlights if h.style != "sorted"])
             )
 
@@ -171,7 +171,7 @@ class LinesPane(Analysis):
             self._sort(browser, ",".join(outward) if offset else "node,R1,R2,R3")
 
     def _sort(self, browser: "Browser", keys: str) -> None:
-        browser.narrow(lambda: self.hits.sort(keys), replacing=self.hits.sort_keys is not None)
+        browser.route.narrow(lambda: self.hits.sort(keys), replacing=self.hits.sort_keys is not None)
 
     def _ask(self, browser: "Browser") -> Chooser:
         fields = list(self.corpus.index.documents.fields)

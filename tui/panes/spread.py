@@ -91,7 +91,8 @@ class FieldBarsPane(_SpreadView, ChartPane):
     def actions(self, browser: "Browser") -> list[Action]:
         at = self._fields.index(str(self.options.field))
         before, after = (
-            partial(browser.configure, field=self._fields[(at + n) % len(self._fields)]) for n in (-1, 1)
+            partial(browser.route.configure, field=self._fields[(at + n) % len(self._fields)])
+            for n in (-1, 1)
         )
         return [
             Action("left", "The field before", before, "←→ field"),

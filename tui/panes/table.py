@@ -135,14 +135,18 @@ class TablePane(Analysis):
 
     def open_column(self, browser: "Browser", name: str | None) -> None:
         if len(self):
-            browser.open_lines(partial(self._table.hits, self.cursor, name))
+            browser.route.open_lines(partial(self._table.hits, self.cursor, name))
 
     def _shift(self, browser: "Browser", distance: int) -> None:
         if self.sorted_by and len(self):
             columns = [c for c in self._table.columns if c in self._shown or c is self.sorted_by]
-            browser.configure(sort=columns[(columns.index(self.sorted_by) + distance) % len(columns)].name)
+            browser.route.configure(
+                sort=columns[(columns.index(self.sorted_by) + distance) % len(columns)].name
+            )
 
     def _ask(self, browser: "Browser") -> Chooser:
         columns = [column for column in self._table.columns if column in self._wanted and len(self)]
-        items = [Item(label_of(c), c.explanation, partial(browser.configure, sort=c.name)) for c in columns]
+        items = [
+            Item(label_of(c), c.explanation, partial(browser.route.configure, sort=c.name)) for c in columns
+        ]
         return Chooser("Sort the table", "Numbers descend.", lambda text: containing(text, items))

@@ -61,7 +61,7 @@ class FrequencyPane(_WordsView, TablePane):
         ]
 
     def actions(self, browser: "Browser") -> list[Action]:
-        options, change = self.options, browser.configure
+        options, change = self.options, browser.route.configure
         query = None if options.containing or self.hits is None else self.hits.query.text
         # Most n-grams occur once, and listing those would only be slow.
         least = max(options.min_freq, 2) if options.n == 1 else options.min_freq
@@ -108,7 +108,7 @@ class RepeatsPane(_WordsView, TablePane):
         ]
 
     def actions(self, browser: "Browser") -> list[Action]:
-        length, change = self.options.min_length, browser.configure
+        length, change = self.options.min_length, browser.route.configure
         return [
             *super().actions(browser),
             Action("]", "Only longer passages", partial(change, min_length=length + 1), "[] length"),
@@ -161,12 +161,12 @@ class KeywordsPane(_WordsView, TablePane):
         self.open_column(browser, None)
 
     def actions(self, browser: "Browser") -> list[Action]:
-        flip = partial(browser.configure, negative=not self.options.negative)
+        flip = partial(browser.route.configure, negative=not self.options.negative)
         return [
             *super().actions(browser),
             Action("d", "Switch direction: commoner or rarer here", flip, "d direction"),
             Action(
                 "b", "Open the word's lines in the reference", partial(self.open_column, browser, "f_ref")
             ),
-            *frequency_actions(browser.configure, self.options),
+            *frequency_actions(browser.route.configure, self.options),
         ]

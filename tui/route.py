@@ -1,0 +1,162 @@
+"""The places that the browser has been, and the moves that lead to the next."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from firth.engine import Corpus, FirthError, Hits
+from firth.engine.query.tree import SearchOptions
+from firth.tui.jobs import Jobs
+from firth.tui.panes.lines import LinesPane
+from firth.tui.panes.pages import Welcome
+from firth.tui.panes.pane import Analysis, Pane, Place
+from firth.tui.panes.registry import ANALYSES
+
+_MOST_PLACES = 40
+
+
+class Route:
+    """A move that takes time is a job, and the place changes only once it is done."""
+
+    def __init__(
+        self,
+        start: tuple[Corpus, Hits | None, SearchOptions],
+        jobs: Jobs,
+        arrived: Callable[[], None],
+        failed: Callable[[Exception], None],
+    ) -> None:
+        corpus, hits, self.search_options = start
+        self._jobs, self._arrived, self._failed = jobs, arrived, failed
+        self.analysis: type[Analysis] = LinesPane
+        self._options = {pane: pane.default_options for pane in ANALYSES}
+        self._views = {pane.key: pane for pane in reversed(ANALYSES)}  # each key's last view
+        self.places = [self._place_of(corpus, hits)]
+
+    @property
+    def place(self) -> Place:
+        return self.places[-1]
+
+    @property
+    def tabs(self) -> list[type[Analysis]]:
+        return [self._views[key] for key in sorted(self._views)]
+
+    @property
+    def next_view(self) -> type[Analysis]:
+        views = [view for view in ANALYSES if view.key == self.analysis.key]
+        return views[(views.index(self.analysis) + 1) % len(views)]
+
+    def _place_of(
+        self, corpus: Corpus, hits: Hits | None, analysis: type[Analysis] | None = None, **changes: Any
+    ) -> Place:
+        analysis = analysis or self.analysis
+        if hits is None and analysis.needs_hits:
+            return Place(corpus, None, Welcome())
+        return Place(corpus, hits, analysis(corpus, hits, self._options[analysis].but(**changes)))
+
+    def place_of_query(self, hits: Hits | None) -> Place:
+        """In this pane if it depends on the query, and otherwise in Lines."""
+        pane = self.place.pane
+        follows_query = pane.follows_query if isinstance(pane, Analysis) else self.analysis.needs_hits
+        return self._place_of(self.place.corpus, hits, self.analysis if follows_query else LinesPane)
+
+    def _go(self, make: Callable[[], Place], replacing: bool = False) -> None:
+        self._jobs.start(make, partial(self.enter, replacing=replacing), self._failed)
+
+    def enter(self, place: Place, replacing: bool = False) -> None:
+        if replacing and (left := self.places.pop()).hits is place.hits and left.corpus is place.corpus:
+            place.texts, place.others = left.texts, {**left.others, type(left.pane): left.pane}
+        self.places = [*self.places[-_MOST_PLACES:], place]
+        self._arrive()
+
+    def _arrive(self) -> None:
+        pane, hits = self.place.pane, self.place.hits
+        if isinstance(pane, Analysis):
+            self.analysis = self._views[pane.key] = type(pane)
+            self._options[type(pane)] = pane.options
+        if hits is not None:
+            self.search_options = hits.options
+        self._arrived()
+
+    def back(self) -> None:
+        if len(self.places) > 1:
+            self.places.pop()
+            self._arrive()
+
+    def visit(self, pane: Pane) -> None:
+        self._jobs.cancel()
+        self.enter(Place(self.place.corpus, self.place.hits, pane, texts=self.place.texts))
+
+    def show_pane(self, make: Callable[[], Pane], replacing: bool = False) -> None:
+        place = self.place
+        self._go(lambda: Place(place.corpus, place.hits, make(), texts=place.texts), replacing)
+
+    def switch_to(self, analysis: type[Analysis]) -> None:
+        self._jobs.cancel()
+        while len(self.places) > 1 and not isinstance(self.place.pane, Analysis | Welcome):
+            self.places.pop()
+        place = self.place
+
+        def remake() -> Place:
+            try:
+                return self._place_of(place.corpus, place.hits, analysis)
+            except (FirthError, OSError):  # Its options may name texts or a file that are gone.
+                return self._place_of(
+                    place.corpus, place.hits, analysis, **analysis.default_options.settings()
+                )
+
+        if known := {**place.others, type(place.pane): place.pane}.get(analysis):
+            self.enter(Place(place.corpus, place.hits, known), replacing=True)
+        elif place.hits is None and analysis.needs_hits:
+            self.analysis = analysis
+            self.enter(Place(place.corpus, None, Welcome()), replacing=True)
+        else:
+            self._go(remake, replacing=True)
+
+    def narrow(self, step: Callable[[], Hits], replacing: bool = False) -> None:
+        """Take a step from the hits on the screen, and stay in this pane."""
+        self._go(lambda: self._place_of((hits := step()).corpus, hits), replacing)
+
+    def open_lines(self, find: Callable[[], Hits]) -> None:
+        self._go(lambda: self._place_of((hits := find()).corpus, hits, LinesPane))
+
+    def configure(self, search: dict[str, Any] | None = None, **changes: Any) -> None:
+        """Change the pane's options, and those of the search, in place."""
+        corpus, hits = self.place.corpus, self.place.hits
+        options = self.search_options.but(**search or {})
+        if hits is None and not changes:
+            self.search_options = options
+            self._arrived()
+            return
+
+        def remake() -> Place:
+            found = hits if hits is None or options == hits.options else hits.again(**options.settings())
+            return self._place_of(corpus, found, **changes)
+
+        self._go(remake, replacing=isinstance(self.place.pane, Analysis))
+
+    def _repeatable_hits(self) -> Hits | None:
+        hits = self.place.hits
+        return None if hits is None or hits.query.syntax == "fixed" else hits
+
+    def choose_texts(self, find: Callable[[], Corpus]) -> None:
+        """Take the same steps in a subcorpus."""
+        hits = self._repeatable_hits()
+        self._go(lambda: self._place_of(corpus := find(), None if hits is None else hits.again(corpus)))
+
+    def open_corpus(self, find: Callable[[], Corpus]) -> None:
+        """Ask another corpus the same query. Panes start afresh, as their options may name old fields."""
+        hits = self._repeatable_hits()
+
+        def remake() -> Place:
+            corpus = find()
+            try:
+                found = None if hits is None else corpus.search(hits.query.text, **hits.options.settings())
+            except FirthError:  # It lacks an attribute of the query.
+                found = None
+            return self._place_of(corpus, found, LinesPane)
+
+        def show(place: Place) -> None:
+            self.analysis, self._options = LinesPane, {pane: pane.default_options for pane in ANALYSES}
+            self.enter(place)
+
+        self._jobs.start(remake, show, self._failed)
