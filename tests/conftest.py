@@ -21,6 +21,7 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     monkeypatch.setenv("FIRTH_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr("firth.tui.jobs._GRACE", 60)  # so that no test depends on the machine's speed
     monkeypatch.chdir(tmp_path)
     return tmp_path / "home"
 

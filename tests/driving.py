@@ -11,12 +11,15 @@ class Driver:
     def __init__(self, browser, pilot):
         self.browser, self.pilot = browser, pilot
 
-    async def press(self, *keys):
-        """Send keys in one burst, as a slow link would, and wait for the screen to settle."""
+    def send(self, *keys):
         for key in keys:
             self.browser.post_message(
                 events.Key(key, key if len(key) == 1 else " " if key == "space" else None)
             )
+
+    async def press(self, *keys):
+        """Send keys in one burst, as a slow link would, and wait for the screen to settle."""
+        self.send(*keys)
         await self.pilot.pause()
         while any(
             jobs.is_busy for jobs in (self.browser.jobs, self.browser.exports, self.browser._spare_time)

@@ -22,6 +22,8 @@ from firth.tui.widgets.entry import key_name, read_escape_as_a_key
 from firth.tui.widgets.query_bar import QueryBar, completions_of
 from firth.tui.widgets.rows import Rows
 
+# Those that act on what is on the screen even while a long job runs.
+_PROMPT_KEYS = {*"jkhlgG/123456789", "up", "down", "pageup", "pagedown", "space", "home", "end", "backspace"}
 _TYPING_HINTS = ["enter results", "tab complete", "↑↓ history", "esc browse", "f1 help"]
 
 
@@ -38,6 +40,7 @@ class Browser(App[None], inherit_bindings=False):
         self.theme = "ansi-dark"
         self._index: Index | None = None  # the last one shown
         self._is_draft = False  # whether the last place is that of a query still being typed
+        self._typed_ahead: list[events.Key | events.Paste] = []
         self._message: Line = []
         self._progress: Progress | None = None
         self.jobs, self.exports = Jobs(self._show_progress), Jobs(self._show_progress)
@@ -106,6 +109,8 @@ class Browser(App[None], inherit_bindings=False):
                 self._message = [(shown(" ".join(reading_summary(place.corpus)[:3])), "")]
             index.is_new = False
         self.redraw()
+        if self._typed_ahead:
+            self.call_later(self._replay)
 
         def warm_up(texts: int | None) -> None:
             place.texts = texts
@@ -161,6 +166,7 @@ class Browser(App[None], inherit_bindings=False):
         self.redraw()
 
     def fail(self, error: Exception) -> None:
+        self._typed_ahead = []
         if not isinstance(error, FirthError | OSError | MemoryError):
             self.call_later(self._crash, error)
         elif isinstance(error, QueryError) and error.column and self.is_typing:
@@ -195,12 +201,20 @@ class Browser(App[None], inherit_bindings=False):
         else:
             if key not in ("escape", "q"):
                 await self.jobs.catch_up()
+                if self.jobs.is_busy and (self._typed_ahead or key not in _PROMPT_KEYS):
+                    self._typed_ahead.append(event)  # It is meant for the pane that is on its way.
+                    return
             self._stop_typing()
             self._message = []
             action = next((action for action in keymap.all_actions(self) if key in action.keys.split()), None)
             if action and isinstance(outcome := action.run(), Dialog):
                 await self.push_screen(outcome)
             self.redraw()
+
+    async def _replay(self) -> None:
+        keys, self._typed_ahead = self._typed_ahead, []
+        for event in keys:
+            await self.on_event(event)
 
     def _click_tab(self, x: int) -> None:
         self._stop_typing()
@@ -214,6 +228,7 @@ class Browser(App[None], inherit_bindings=False):
     def go_back(self) -> None:
         if self.jobs.is_busy or (self.exports.is_busy and self._progress):
             (self.jobs if self.jobs.is_busy else self.exports).cancel()
+            self._typed_ahead = []
             self._show_query()
             self.say("Cancelled.")
         else:

@@ -68,8 +68,7 @@ def matching(place: Place, options: SearchOptions, width: int) -> Line:
 
 
 def trail(place: Place, width: int) -> Line:
-    ignores_hits = isinstance(place.pane, Analysis) and not place.pane.needs_hits
-    steps = [] if place.hits is None or ignores_hits else place.hits.trail
+    steps = [] if place.hits is None or not place.pane.needs_hits else place.hits.trail
     settings = shown(place.pane.settings())
     line: Line = [
         (" " + " › ".join(map(shown, steps)), ""),

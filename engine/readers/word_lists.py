@@ -63,16 +63,30 @@ def read_frequency_list(path: str) -> Counter[str] | None:
     if not entries or 2 * len(entries) < len(sample) - 1 or len(entries[0].cells) >= 10:
         return None
     rows = _rows(text, path)
+    # Titles have one cell. A row between the headings and the first entry is a faulty entry.
     first = rows.index(entries[0])
-    header = [field_name(cell) for cell in rows[first - 1].cells] if first else []
+    top = next((n for n, row in enumerate(rows[:first]) if _is_headings(row)), None)
+    top = (
+        next((n for n, row in enumerate(rows[:first]) if all(row.cells[:2]) and row.cells[1:]), None)
+        if top is None
+        else top
+    )
+    header = [] if top is None else [field_name(cell) for cell in rows[top].cells]
     word_column, count_column = _columns(header, entries)
     counts: Counter[str] = Counter()
-    for line, cells in rows[first:]:
+    for line, cells in rows[first if top is None else top + 1 :]:
         count = cells[count_column] if max(word_column, count_column) < len(cells) else ""
-        if not _COUNT.fullmatch(count):
+        if not _COUNT.fullmatch(count) or not cells[word_column]:
             raise malformed(path, line, f"expected a word and how often it occurs, not '{' '.join(cells)}'")
-        counts[_unguarded(cells[word_column])] += int(re.sub(r"[.,]0{1,2}$|\D", "", count))
+        word, number = _unguarded(cells[word_column]), int(re.sub(r"[.,]0{1,2}$|\D", "", count))
+        if not (word.lower() in ("total", "sum") and number == counts.total()):  # a spreadsheet's last row
+            counts[word] += number
     return counts
+
+
+def _is_headings(row: Row) -> bool:
+    names = set(map(field_name, row.cells))
+    return not names.isdisjoint(_WORD_NAMES) and not names.isdisjoint(_COUNT_NAMES)
 
 
 def _columns(header: list[str], entries: list[Row]) -> tuple[int, int]:

@@ -1,5 +1,10 @@
+import threading
+
 import pytest
 from driving import browsing
+
+from firth.engine import Corpus
+from firth.tui import jobs
 
 TEXTS = {
     "old/a.txt": "We like strong tea. They sell strong tea too."
@@ -88,3 +93,24 @@ async def test_every_view_of_one_token_with_and_without_hits(corpus, query, size
                 depth = len(user.browser.route.places)
                 await user.press("enter")
                 await user.press(*["backspace"] * (len(user.browser.route.places) - depth), "v")
+
+
+async def test_keys_typed_during_long_work_wait_for_its_pane(corpus, monkeypatch):
+    monkeypatch.setattr(jobs, "_GRACE", 0)
+    started, may_finish = threading.Event(), threading.Event()
+    words = Corpus.words
+
+    def slow_words(*arguments, **options):
+        started.set()
+        may_finish.wait()
+        return words(*arguments, **options)
+
+    monkeypatch.setattr(Corpus, "words", slow_words)
+    async with browsing(corpus(TEXTS), "strong") as user:
+        user.send("7", "j", "]", "]")
+        await user.pilot.pause()
+        assert started.wait(5) and user.browser.place.pane.cursor == 1 and "Very strong tea" in user.text
+        may_finish.set()
+        for _ in range(3):
+            await user.press()
+        assert "3-grams" in user.text and "by the old" in user.text

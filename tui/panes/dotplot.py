@@ -159,6 +159,7 @@ class DotplotPane(Analysis):
 
 class PassagesPane(Pane):
     title = "Passages"
+    needs_hits = False
     has_cursor = False
     has_detail = False
 

@@ -31,6 +31,7 @@ _TYPING = [
 
 class Page(Pane):
     title = "Page"
+    needs_hits = False
     has_cursor = False
     has_detail = False
 

@@ -19,6 +19,7 @@ class Pane(Sheet):
     """A view of a place. It is made off the screen's thread, so its constructor may take time."""
 
     title: ClassVar[str]
+    needs_hits: ClassVar[bool] = True
     has_detail = True
 
     def actions(self, browser: "Browser") -> list[Action]:
@@ -54,7 +55,6 @@ class Analysis(Pane):
     default_options: ClassVar[Options]
     hidden_options: ClassVar[tuple[str, ...]] = ()  # those that keys of the pane set
     view: ClassVar[str] = ""  # tells apart the panes that share a key
-    needs_hits: ClassVar[bool] = True
     export_formats: ClassVar[tuple[str, ...]] = ("csv", *(format for format in FORMATS if format != "csv"))
 
     def __init__(self, corpus: Corpus, hits: Any, options: Any) -> None:

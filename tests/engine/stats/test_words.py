@@ -149,6 +149,7 @@ def test_keywords_against_another_corpus_or_its_exported_list(corpus, folder):
         "My list\n\nRank;Type;Freq\n1;null;1200\n2;tea;3\n",
         "   1200 null\n      2 tea\n      1 Tea\n",
         "null,1200\r\ntea,3",
+        "word,f\nnull,1200\ntea,3\nTotal,1203",
     ],
 )
 def test_frequency_lists_as_people_save_them(corpus, tmp_path, listed):
@@ -162,4 +163,7 @@ def test_frequency_lists_as_people_save_them(corpus, tmp_path, listed):
 def test_a_bad_line_in_a_frequency_list_is_named(corpus, tmp_path):
     (tmp_path / "list.tsv").write_text("word\tf\nnull\t5\ndog\t3\ncat\tx\n")
     with pytest.raises(InputError, match=r"list\.tsv, line 4"):
+        corpus("tea").keywords("list.tsv")
+    (tmp_path / "list.tsv").write_text("word\tf\nthe\tn/a\ndog\t3\ncat\t2\n")
+    with pytest.raises(InputError, match=r"list\.tsv, line 2"):
         corpus("tea").keywords("list.tsv")
