@@ -1,7 +1,9 @@
 import json
+import shutil
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 from helpers import texts
@@ -161,3 +163,12 @@ def test_samples_are_small_and_described():
     assert speeches.index.manifest["bytes"] <= 12 * speeches.tokens
     assert speeches.index.notes == []
     assert speeches.where("president=Lincoln", "kind=inaugural").documents == 2
+
+
+def test_an_index_of_format_1_opens_whole(home):
+    shutil.copytree(Path(__file__).parent.parent / "fixtures" / "index-1", home / "corpora" / "stored")
+    stored = open_corpus("stored")
+    assert texts(stored) == ["She won't drink strong tea. Strong café is better.\n", "strong tea .\n"]
+    assert [line.doc for line in stored.where("year>1995").search("strong _NN").lines()] == ["b.txt"]
+    assert (len(stored.search("will")), len(stored.search("Strong", case=True))) == (1, 1)
+    assert [(row.text, row.f) for row in stored.repeats().rows()] == [("strong tea .", 2)]
