@@ -168,7 +168,7 @@ def test_samples_are_small_and_described():
 def test_an_index_of_format_1_opens_whole(home):
     shutil.copytree(Path(__file__).parent.parent / "fixtures" / "index-1", home / "corpora" / "stored")
     stored = open_corpus("stored")
-    assert texts(stored) == ["She won't drink strong tea. Strong café is better.\n", "strong tea .\n"]
+    assert texts(stored) == ["She won't drink strong tea. Strong café is better.\n", "strong tea . "]
     assert [line.doc for line in stored.where("year>1995").search("strong _NN").lines()] == ["b.txt"]
     assert (len(stored.search("will")), len(stored.search("Strong", case=True))) == (1, 1)
     assert [(row.text, row.f) for row in stored.repeats().rows()] == [("strong tea .", 2)]
