@@ -162,7 +162,7 @@ class Hits:
                 matches = selection.near(matches, others, step, self.limits())
             case Inside():
                 others = in_text_order(evaluate(self.parse_filter(step.query), self.corpus))
-                matches = selection.inside(matches, others, self.extents(step.unit), step.absent)
+                matches = selection.inside(matches, others, step, self.extents(step.unit))
             case OnePer(unit):
                 matches = selection.one_per(matches, self.extents(unit)[0])
             case InTexts() | PerText():

@@ -8,12 +8,12 @@ import numpy as np
 from firth.engine.arrays import Ints, distinct, ranges, run_starts
 from firth.engine.errors import UsageError
 from firth.engine.query.matches import Marks, Spans
-from firth.engine.query.steps import Near, Sample
+from firth.engine.query.steps import Inside, Near, Sample
 
 if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
 
-_MOST_MARKS, _MARKS_A_LINE = 300_000_000, 200
+_MOST_MARKS = 300_000_000
 
 
 def near(spans: Spans, others: Spans, step: Near, limits: tuple[Ints, Ints]) -> Spans:
@@ -30,12 +30,12 @@ def near(spans: Spans, others: Spans, step: Near, limits: tuple[Ints, Ints]) -> 
     return _having(spans, others, found, step.absent)
 
 
-def inside(spans: Spans, others: Spans, limits: tuple[Ints, Ints], absent: bool) -> Spans:
+def inside(spans: Spans, others: Spans, step: Inside, limits: tuple[Ints, Ints]) -> Spans:
     """The spans that have one of `others` wholly within their limits, marked."""
-    found = others.starts.searchsorted(limits[0]), others.ends.searchsorted(limits[1], "right")
-    first, stop = found
-    # A whole text could hold a common word thousands of times, out of sight of the line.
-    return _having(spans, others, [(first, np.minimum(stop, first + _MARKS_A_LINE))], absent)
+    first, stop = others.starts.searchsorted(limits[0]), others.ends.searchsorted(limits[1], "right")
+    if step.unit == "document":  # which could hold a common word thousands of times, all out of sight
+        stop = np.minimum(stop, first + 1)
+    return _having(spans, others, [(first, stop)], step.absent)
 
 
 def one_per(spans: Spans, unit_starts: Ints) -> Spans:

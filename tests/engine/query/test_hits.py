@@ -169,3 +169,8 @@ def test_the_trail_repeats_the_steps(corpus):
     assert again.lines() == taken.lines()
     with pytest.raises(UsageError, match="is no step"):
         again.then("R0 b")
+
+
+def test_narrowing_marks_every_match_in_a_sentence_and_the_first_in_a_document(corpus):
+    result = corpus("x " + "a " * 300).search("x")
+    assert (result.narrow("a").marked, result.narrow("a", "document").marked) == (300, 1)
