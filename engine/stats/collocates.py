@@ -10,7 +10,7 @@ from firth.engine.options import option, whole_number
 from firth.engine.query.matches import Spans
 from firth.engine.query.positions import Window, parse_position, parse_window, position_name, slots
 from firth.engine.query.steps import Near
-from firth.engine.stats.counting import CountOptions
+from firth.engine.stats.counting import CountOptions, T
 from firth.engine.stats.measures import log_dice, log_likelihood, mutual_information, t_score
 from firth.engine.table import ArrayTable, Column, Labels, Origin, Values
 from firth.engine.work import on_all_cores
@@ -26,7 +26,6 @@ F = Column("f", int, "how often it occurs in the window")
 F_WORD = Column("f_word", int, "how often it occurs anywhere in these texts")
 EXPECTED = Column("expected", float, "how often chance alone would put it in the window")
 MI = Column("mi", float, "how exclusive the bond is; favours rare words. 3 is 8 times chance")
-T = Column("t", float, "how sure the bond is; favours frequent words. Above 2 is hardly chance")
 LOGDICE = Column("logdice", float, "how typical the pair is, up to about 14; comparable across corpora")
 LL = Column("ll", float, "the evidence against chance; above 10.8 is strong, below 0 is avoidance")
 MEAN = Column("mean", float, "its average place: -1 is just before the node, 1 just after")
@@ -83,7 +82,7 @@ def collocates(hits: "Hits", options: CollocateOptions) -> ArrayTable:
         reach = (offset, offset) if offset else (int(offsets[0]), int(offsets[-1]))
         return hits.then(Near(hits.filter_for(options.by, attribute.lexicon[int(ids[row])]), *reach))
 
-    origin = Origin("collocates", hits.corpus, options, hits, options.facts(len(ids), totals))
+    origin = Origin("collocates", hits.corpus, options, hits, options.facts(len(ids), len(totals)))
     return ArrayTable(data, origin, open_row).sort(options.sort)
 
 

@@ -10,6 +10,7 @@ from firth.engine.index.attributes import Attribute
 from firth.engine.options import option
 from firth.engine.query.steps import Inside, Near, OnePer
 from firth.engine.stats.collocates import WindowOptions, count_by_position
+from firth.engine.stats.counting import WORD
 from firth.engine.stats.measures import church_t, pooled_t
 from firth.engine.stats.units import unit_frequencies
 from firth.engine.table import ArrayTable, Column, Labels, Origin, Values
@@ -17,7 +18,6 @@ from firth.engine.table import ArrayTable, Column, Labels, Origin, Values
 if TYPE_CHECKING:
     from firth.engine.hits import Hits
 
-WORD = Column("word", str, "in alphabetical order")
 F_A = Column("f_a", int, "how often it goes with the first query")
 F_B = Column("f_b", int, "how often it goes with the second")
 T = Column("t", float, "how sure the difference is; beyond 2 or -2 it is hardly chance")
@@ -75,7 +75,7 @@ def contrast(hits: "Hits", options: ContrastOptions, other: "Hits | None" = None
         hits.corpus,
         options,
         hits,
-        {**facts, **options.facts(len(ids), seen)},
+        {**facts, **options.facts(len(ids), len(seen))},
     )
     table = ArrayTable(data, origin, open_row).sort(options.sort)
     table.is_two_sided = table.sorted_by in (T, T_CHURCH)

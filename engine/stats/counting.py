@@ -1,8 +1,12 @@
-"""The options of analyses that count words."""
+"""The options and columns that analyses which count words share."""
 
 from firth.engine.arrays import Flags, Ints
 from firth.engine.index.attributes import Attribute
 from firth.engine.options import Options, option, whole_number
+from firth.engine.table import Column
+
+WORD = Column("word", str, "in alphabetical order")
+T = Column("t", float, "how sure the bond is; favours frequent words. Above 2 is hardly chance")
 
 
 class CountOptions(Options):
@@ -14,9 +18,9 @@ class CountOptions(Options):
         """Ids below this are not listed."""
         return 0 if self.punctuation else attribute.lexicon.first_word
 
-    def facts(self, listed: int, f: Ints) -> dict[str, str]:
-        """A note, if the table is empty only because all of `f` are too rare."""
-        if listed or not len(f) or self.min_freq <= 1:
+    def facts(self, listed: int, seen: int) -> dict[str, str]:
+        """A note, if the table is empty only because all the words seen are too rare."""
+        if listed or not seen or self.min_freq <= 1:
             return {}
         return {"note": f"no word occurs {self.min_freq} times there; --min-freq 1 lists them all"}
 

@@ -10,7 +10,7 @@ from firth.engine.errors import InputError, UsageError
 from firth.engine.index.attributes import Attribute
 from firth.engine.options import option
 from firth.engine.spelling import in_bulk, is_punctuation, lower
-from firth.engine.stats.counting import ListOptions
+from firth.engine.stats.counting import WORD, ListOptions
 from firth.engine.stats.measures import log_likelihood, log_ratio
 from firth.engine.stats.units import unit_frequencies
 from firth.engine.table import ArrayTable, Column, Labels, Origin, Values
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
     from firth.engine.hits import Hits
 
-WORD = Column("word", str, "in alphabetical order")
 F = Column("f", int, "how often it occurs in these texts")
 F_REF = Column("f_ref", int, "how often it occurs in the reference")
 DF = Column("df", int, "how many of these texts have it; a few mark a topic, not a style")

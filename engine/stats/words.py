@@ -13,7 +13,7 @@ from firth.engine.index.attributes import Attribute, IdSet
 from firth.engine.index.sorted_text import SortedText, gathered
 from firth.engine.options import option, whole_number
 from firth.engine.query.patterns import matching_ids, wildcard_pattern
-from firth.engine.stats.counting import ListOptions
+from firth.engine.stats.counting import WORD, ListOptions, T
 from firth.engine.stats.dispersion import residual_idf
 from firth.engine.stats.measures import mutual_information, t_score
 from firth.engine.stats.units import document_counts, unit_frequencies
@@ -23,11 +23,9 @@ if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
     from firth.engine.hits import Hits
 
-WORD = Column("word", str, "in alphabetical order")
 F = Column("f", int, "how often it occurs")
 DF = Column("df", int, "how many texts have it")
 MI = Column("mi", float, "how exclusive the pair is; favours rare words. 3 is 8 times chance")
-T = Column("t", float, "how sure the bond is; favours frequent words. Above 2 is hardly chance")
 RIDF = Column("ridf", float, "burstiness: terms keep to a few texts and score high, clichés near 0")
 
 

@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from firth.engine import Corpus, Hits, Table
 from firth.engine.options import Options
-from firth.engine.visible import visible
 from firth.tui.commands.arguments import CORPUS_HELP, QUERY_HELP, Parser, corpus_of, given, hits_of
-from firth.tui.commands.output import OutputOptions, progress_shown, put, report_reading
+from firth.tui.commands.output import OutputOptions, progress_shown, put, report_reading, tell
 
 
 class Command(NamedTuple):
@@ -29,7 +28,7 @@ class Command(NamedTuple):
             table = self.run(arguments)
         if table is not None:
             if table.origin and (note := table.origin.facts.get("note")):
-                print(f"firth: {visible(note)}", file=sys.stderr)
+                tell(f"firth: {note}")
             put(table, output, paged=table.origin is not None)
 
 
@@ -58,7 +57,7 @@ def opened(arguments: Namespace) -> Corpus:
 def queried(arguments: Namespace) -> Hits:
     hits = hits_of(opened(arguments), arguments.query, arguments)
     if hits.advice:
-        print(f"firth: no hits. {visible(hits.advice)}", file=sys.stderr)
+        tell(f"firth: no hits. {hits.advice}")
     return hits if arguments.sample is None else hits.sample(arguments.sample, arguments.seed)
 
 

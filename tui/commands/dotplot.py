@@ -11,7 +11,7 @@ from firth.engine.stats.dotplot import DotplotOptions
 from firth.engine.visible import visible
 from firth.tui.commands.arguments import Parser, given
 from firth.tui.commands.command import declare_corpus, opened
-from firth.tui.commands.output import OutputOptions
+from firth.tui.commands.output import OutputOptions, erase_progress
 
 
 def declare(parser: Parser) -> None:
@@ -35,6 +35,6 @@ def run(arguments: Namespace) -> None:
     height = max(min(lines - 4, (columns - 1) // 2), 4)
     rows = ["".join(row) for row in plotted(plot, plot.whole, 2 * height, height)]
     legend = f"across: {axis_name(plot.across)} · down: {axis_name(plot.down)} · {plot.options.n}-grams"
-    erase = "\r\x1b[K" if sys.stdout.isatty() else ""  # the progress bar
-    sys.stdout.buffer.write((erase + "\n".join([*rows, visible(legend), ""])).encode())
+    erase_progress()
+    sys.stdout.buffer.write("\n".join([*rows, visible(legend), ""]).encode())
     sys.stdout.flush()

@@ -85,10 +85,20 @@ def progress_shown() -> Iterator[None]:
             yield
     finally:
         if drawn:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            erase_progress()
+
+
+def erase_progress() -> None:
+    if sys.stderr.isatty():
+        print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def tell(*lines: str) -> None:
+    """Remarks go to standard error, in place of any progress bar."""
+    erase_progress()
+    for line in lines:
+        print(visible(line), file=sys.stderr)
 
 
 def report_reading(corpus: Corpus) -> None:
-    erase = "\r\x1b[K" if sys.stderr.isatty() else ""  # the progress bar
-    for line in reading_summary(corpus):
-        print(erase + visible(line), file=sys.stderr)
+    tell(*reading_summary(corpus))

@@ -1,6 +1,5 @@
 """Every command."""
 
-import sys
 from argparse import Namespace
 from pathlib import Path
 
@@ -19,7 +18,7 @@ from firth.engine.stats.words import WordOptions
 from firth.tui.commands import dotplot
 from firth.tui.commands.arguments import Parser, corpus_of, given
 from firth.tui.commands.command import Command, analysis, declare_corpus, declare_query, listing, queried
-from firth.tui.commands.output import report_reading
+from firth.tui.commands.output import report_reading, tell
 
 
 def _declare_kwic(parser: Parser) -> None:
@@ -50,7 +49,7 @@ def _index(arguments: Namespace) -> Table:
 
 def _remove(arguments: Namespace) -> None:
     remove_corpus(arguments.name)
-    print(f"Removed the index of {arguments.name}. Its texts are untouched.", file=sys.stderr)
+    tell(f"Removed the index of {arguments.name}. Its texts are untouched.")
 
 
 def _declare_contrast(parser: Parser) -> None:
