@@ -152,7 +152,11 @@ class Corpus:
 
     def rest(self) -> "Corpus":
         """The documents that are not in view."""
-        return self.whole().where("not " + " and ".join(self.conditions))
+        if self.tokens == self.whole().tokens or self.mask is None:
+            raise UsageError("no text is left out; choose some with --where")
+        # A negation runs to the end of its line, so those come last.
+        conditions = sorted(self.conditions, key=lambda condition: condition.startswith("not "))
+        return Corpus(self.index, self.name, self.source, ("not " + " and ".join(conditions),), ~self.mask)
 
     def in_view(self) -> Flags:
         """For each position, whether it is in a document in view or the boundary before one."""

@@ -27,7 +27,9 @@ def _folded(text: str) -> str:
 def select(documents: Documents, condition: str) -> Flags:
     """Which documents meet the condition."""
     if negated := re.match(r"\s*not\s+(?=[^<>=!])", condition):
-        parts = re.split(r" and (?=[^<>=!\s]+\s*[<>=!]|not )", condition[negated.end() :])
+        # An inner `not` takes all that follows it.
+        plain, *inner = re.split(r"(?:^| and )(?=not\s+[^<>=!])", condition[negated.end() :], maxsplit=1)
+        parts = [*filter(None, re.split(r" and (?=[^<>=!\s]+\s*[<>=!])", plain)), *inner]
         return np.asarray(~np.all([select(documents, part) for part in parts], axis=0))
     parsed = _CONDITION.fullmatch(condition)
     if not parsed:

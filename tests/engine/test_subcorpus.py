@@ -60,3 +60,12 @@ def test_dates_in_a_local_order_are_not_compared(corpus):
     assert opened.where("day=*/1999").documents == opened.where("doc=a").documents == 1
     with pytest.raises(UsageError, match="no clear order"):
         opened.where("day>=01/01/2020")
+
+
+@pytest.mark.parametrize(
+    "conditions", [["not year>1000 and who=l*"], ["not year>1000 and who=lee", "year>0"]]
+)
+def test_the_rest_of_a_negated_choice(opened, conditions):
+    chosen = opened.where(*conditions)
+    rest = chosen.rest()
+    assert rest.mask.tolist() == (~chosen.mask).tolist() == opened.where(*rest.conditions).mask.tolist()
