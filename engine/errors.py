@@ -13,6 +13,10 @@ class UsageError(FirthError):
     """A wrong call: an option, step or name that makes no sense."""
 
 
+class PutOffError(FirthError):
+    """A long job that was not started, because nobody has asked for it yet."""
+
+
 class QueryError(UsageError):
     """A query that cannot be answered. `column` counts characters from 1."""
 

@@ -10,6 +10,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar, copy_context
 from typing import Generic, NamedTuple, TypeVar
 
+from firth.engine.errors import PutOffError
+
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -27,6 +29,7 @@ class Progress(NamedTuple):
 
 _listener: ContextVar[Callable[[Progress], object] | None] = ContextVar("listener", default=None)
 _cancel: ContextVar[threading.Event | None] = ContextVar("cancel", default=None)
+_is_passing = ContextVar("is_passing", default=False)
 
 
 @contextmanager
@@ -38,6 +41,21 @@ def watched(listener: Callable[[Progress], object], cancel: threading.Event | No
     finally:
         _listener.reset(listening)
         _cancel.reset(cancelling)
+
+
+@contextmanager
+def in_passing() -> Iterator[None]:
+    """The enclosed work, such as a search for each key typed, may not start a long job."""
+    passing = _is_passing.set(True)
+    try:
+        yield
+    finally:
+        _is_passing.reset(passing)
+
+
+def require_time(purpose: str) -> None:
+    if _is_passing.get():
+        raise PutOffError(f"Press Enter to {purpose}. It is done once.")
 
 
 def checkpoint() -> None:

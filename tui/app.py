@@ -1,14 +1,16 @@
 """The browser: its frame and its keys."""
 
+from contextlib import nullcontext
+
 from textual import events
 from textual.app import App, ComposeResult
 
 from firth.engine import Corpus, FirthError, Hits, QueryError, home, open_corpus
 from firth.engine.description import reading_summary
-from firth.engine.errors import explain
+from firth.engine.errors import PutOffError, explain
 from firth.engine.index.index import Index
 from firth.engine.query.tree import SearchOptions
-from firth.engine.work import Progress
+from firth.engine.work import Progress, in_passing
 from firth.tui import frame, keymap, memory, prompts
 from firth.tui.actions import footer
 from firth.tui.jobs import Jobs
@@ -40,6 +42,7 @@ class Browser(App[None], inherit_bindings=False):
         self.theme = "ansi-dark"
         self._index: Index | None = None  # the last one shown
         self._is_draft = False  # whether the last place is that of a query still being typed
+        self._is_put_off = False  # whether that query needs a long job, which only Enter starts
         self._typed_ahead: list[events.Key | events.Paste] = []
         self._message: Line = []
         self._progress: Progress | None = None
@@ -169,6 +172,9 @@ class Browser(App[None], inherit_bindings=False):
         self._typed_ahead = []
         if not isinstance(error, FirthError | OSError | MemoryError):
             self.call_later(self._crash, error)
+        elif isinstance(error, PutOffError):
+            self._is_put_off = True
+            self.say(str(error))
         elif isinstance(error, QueryError) and error.column and self.is_typing:
             before = width_of([(self.query_bar.entry.value[: error.column - 1], "")])
             is_in_view = before < self.query_bar.entry.size.width
@@ -274,6 +280,8 @@ class Browser(App[None], inherit_bindings=False):
             await self.jobs.catch_up()
             if key == "escape":
                 self.jobs.cancel()
+            if key == "enter" and (self._is_put_off or self.jobs.is_busy):
+                self._search(before, is_final=True)
             if key == "escape" or not any(style == "error" for _, style in self._message):
                 self._message = []
                 if key == "enter" and before.strip():
@@ -288,16 +296,20 @@ class Browser(App[None], inherit_bindings=False):
         if self.is_typing and bar.entry.value != before:
             self._search(bar.entry.value)
 
-    def _search(self, text: str) -> None:
+    def _search(self, text: str, is_final: bool = False) -> None:
+        self._is_put_off = False
         route, within = self.route, self.query_bar.within
         corpus, options = self.place.corpus, route.search_options
 
         def search() -> tuple[Place, list[tuple[str, int]]]:
-            if not text.strip():
-                hits = within
-            else:
-                hits = corpus.search(text, **options.settings()) if within is None else within.narrow(text)
-            return route.place_of_query(hits), completions_of(text, corpus, options.case)
+            with nullcontext() if is_final else in_passing():
+                if not text.strip():
+                    hits = within
+                elif within is None:
+                    hits = corpus.search(text, **options.settings())
+                else:
+                    hits = within.narrow(text)
+                return route.place_of_query(hits), completions_of(text, corpus, options.case)
 
         def show(found: tuple[Place, list[tuple[str, int]]]) -> None:
             place, self.query_bar.completions = found

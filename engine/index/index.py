@@ -5,6 +5,7 @@ from pathlib import Path
 
 from firth.engine.index import storage
 from firth.engine.index.attributes import Attribute
+from firth.engine.index.derived import Derived
 from firth.engine.index.documents import Documents
 from firth.engine.index.layers import Layer, paired
 from firth.engine.index.sorted_text import SortedText
@@ -29,9 +30,11 @@ class Index:
             names = self.manifest["attributes"]
             self.layers = {name: Layer.load(self._arrays, name, self.options.language) for name in names}
             self.sentences = self._arrays["sentences"]  # each one's first position, and then the end
+            self.derived = Derived(folder / self.manifest["file"])
         except (KeyError, TypeError, ValueError):
             raise storage.DamagedIndexError(folder) from None
 
+        self.computed: dict[str, Attribute] = {}  # the layers that the input lacked
         self._pairs: dict[tuple[Attribute, Attribute], Layer] = {}
         self._sorted: dict[Attribute, SortedText] = {self.words: self.words.sorted_text}
 

@@ -21,6 +21,7 @@ from firth.engine.work import report
 
 FORMAT = 1
 MANIFEST = "manifest.json"
+DERIVED = ".derived"
 _ALIGNMENT = 64
 
 
@@ -127,7 +128,7 @@ def delete(folder: Path) -> None:
 
 
 def _sweep(folder: Path) -> None:
-    """Remove what the manifest does not name: replaced arrays, and those of builds that were killed."""
+    """Remove what the manifest does not name: replaced arrays with all that came of them, and killed builds."""
     try:
         current = read_manifest(folder).get("file") if exists(folder) else None
     except InputError:
@@ -136,5 +137,10 @@ def _sweep(folder: Path) -> None:
         if path.name != current:
             with suppress(OSError):
                 path.unlink()
+    for path in folder.glob(f"*{DERIVED}"):
+        if path.with_suffix(".arrays").name != current:
+            from shutil import rmtree
+
+            rmtree(path, ignore_errors=True)
     with suppress(OSError):
         folder.rmdir()
