@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from firth.engine.annotation import COMPUTED, computed_layer
 from firth.engine.arrays import Flags, Ints, regions_of
 from firth.engine.errors import UsageError
 from firth.engine.hits import Hits
@@ -100,7 +101,10 @@ class Corpus:
         """A query for exactly these values: the words themselves where that is safe, or else CQL."""
         case = self._has_case(attribute)
         node = series(
-            [Value(attribute.name, value, case or attribute.name in self.index.layers) for value in values]
+            [
+                Value(attribute.name, value, case or attribute.name not in ("word", "word/tag"))
+                for value in values
+            ]
         )
         index = self.index
         is_plain = (
@@ -187,7 +191,8 @@ class Corpus:
 
     @property
     def attribute_names(self) -> list[str]:
-        return ["word", *self.index.layers]
+        """Those of the input, and then those that are worked out on first need."""
+        return list(dict.fromkeys(["word", *self.index.layers, *COMPUTED]))
 
     def attribute(self, name: str = "word", case: bool = False) -> Attribute:
         """`case` chooses words with their capitals. Other attributes are always as the input had them."""
@@ -198,6 +203,8 @@ class Corpus:
             return self.index.pair(self.attribute("word", case), self.attribute("tag"))
         if layer := layers.get(name) or layers.get(_ALIASES.get(name, "")):
             return layer
+        if (computed := _ALIASES.get(name, name)) in COMPUTED:
+            return computed_layer(self.index, computed)
         raise UsageError(f"this corpus has no attribute '{name}'; it has {', '.join(self.attribute_names)}")
 
     def sorted_text(self, attribute: Attribute) -> SortedText:

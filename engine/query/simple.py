@@ -94,14 +94,14 @@ class _Parser:
         return _tagged(node, tag) if tag else node
 
     def _need(self, attribute: str, offset: int) -> None:
-        if attribute not in (names := self._corpus.attribute_names):
+        if attribute not in (names := ["word", *self._corpus.index.layers]):
             raise QueryError(f"this corpus has no {attribute}s; it has {', '.join(names)}", offset + 1)
 
     def _tag(self, text: str, offset: int, is_alone: bool) -> Test | None:
         """The test for a tag, if there is one that it matches. Capitals match tags in any case."""
         if is_alone and re.fullmatch(r"[A-Z][A-Z$*?]*", text):
             self._need("tag", offset)
-        if not text or "tag" not in self._corpus.attribute_names:
+        if not text or "tag" not in self._corpus.index.layers:
             return None
         pattern, lexicon = self._pattern(self._unescape(text, offset)), self._corpus.attribute("tag").lexicon
         for ignore_case in (False, True)[: 1 + (is_alone or text.isupper())]:
