@@ -44,6 +44,7 @@ class Origin(NamedTuple):
     options: Options
     hits: "Hits | None" = None
     facts: Mapping[str, Any] = {}
+    operands: tuple[str, ...] = ()  # those of the command that follow the corpus and the query
 
     def command_line(self) -> str | None:
         """The command that prints the table again."""
@@ -54,6 +55,7 @@ class Origin(NamedTuple):
             operands.append(hits.query.text)
             flags += hits.options.arguments()
             flags += [word for step in hits.steps for word in flagged("--step", str(step))]
+        operands += self.operands
         flags += self.options.arguments()
         needs_guard = any(operand.startswith("-") and operand != "-" for operand in operands)
         return shlex.join(
