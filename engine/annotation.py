@@ -17,6 +17,10 @@ COMPUTED = {
 
 
 def computed_layer(index: Index, name: str) -> "Attribute":
+    """The input's own annotation wins, and only the texts without any are worked on."""
     if name not in index.computed:
+        given = index.layers.get(name)
+        if given and not index.documents_without(given).any():
+            return index.computed.setdefault(name, given)
         index.computed[name] = cast("Attribute", import_module(COMPUTED[name]).layer(index, name))
     return index.computed[name]

@@ -22,7 +22,7 @@ from firth.engine.work import report
 PathLike = str | os.PathLike[str]
 
 _NAME = re.compile(r"\w[\w.+ -]{0,59}(?<![. ])")
-_READING_REVISION = 1  # Raise it when the same files would be read differently, so that caches are rebuilt.
+_READING_REVISION = 2  # Raise it when the same files would be read differently, so that caches are rebuilt.
 
 
 class Listing(NamedTuple):
@@ -173,6 +173,8 @@ def _cache_folder(path: str, reading: ReadingOptions) -> Path:
 
 def _cached(sources: Sources, reading: ReadingOptions, folder: Path, fingerprint: str) -> Index:
     facts = {"fingerprint": fingerprint, "reading_revision": _READING_REVISION}
+    if reading.tagger:
+        facts["tagger_digest"] = sha256(Path(reading.tagger).read_bytes()).hexdigest()
 
     def current() -> Index | None:
         with suppress(FileNotFoundError, InputError):  # A damaged cache is only a stale one.
@@ -194,6 +196,10 @@ def _build(sources: Sources, reading: ReadingOptions, folder: Path, facts: dict[
     report("Starting", 0)
     from firth.engine.index.build import build  # numba is slow to load, and a look-up does without it
 
+    if reading.tagger:
+        from firth.engine.tagging.model import load_model
+
+        load_model(reading.tagger)  # A wrong file is found before the long work.
     build(sources, reading, folder, facts)
     index = Index(folder)
     index.is_new = True

@@ -24,10 +24,13 @@ from firth.engine.stats.keywords import KeywordOptions, keywords
 from firth.engine.stats.repeats import RepeatOptions, repeats
 from firth.engine.stats.words import WordOptions, words
 from firth.engine.table import ArrayTable
+from firth.engine.tagging.tables import TagOptions, Tokens, TripleTable
 from firth.engine.work import on_all_cores
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
+
+    from firth.engine.tagging.model import Model
 
 _BLOCK = 1 << 22
 _LONGEST_QUERY = 60  # tokens
@@ -122,6 +125,20 @@ class Corpus:
         """A frequency list of words, or with `n` of n-grams."""
         return words(self, WordOptions(**options))
 
+    def tag(self, **options: Any) -> Tokens:
+        """A row a token, with its tag, lemma and chunk."""
+        return Tokens(self, TagOptions(**options))
+
+    def triples(self) -> TripleTable:
+        """Each verb with its subject and object."""
+        return TripleTable(self)
+
+    def train(self) -> "Model":
+        """A tagger, learnt from this corpus's own tags."""
+        from firth.engine.tagging.training import train
+
+        return train(self)
+
     def repeats(self, **options: Any) -> ArrayTable:
         """The repeated passages, longest first."""
         return repeats(self, RepeatOptions(**options))
@@ -195,16 +212,17 @@ class Corpus:
         return list(dict.fromkeys(["word", *self.index.layers, *COMPUTED]))
 
     def attribute(self, name: str = "word", case: bool = False) -> Attribute:
-        """`case` chooses words with their capitals. Other attributes are always as the input had them."""
+        """`case` chooses words with their capitals. Other attributes always keep theirs."""
         layers = self.index.layers
         if name == "word":
             return self.index.cased_words if case else self.index.words
         if name == "word/tag":
             return self.index.pair(self.attribute("word", case), self.attribute("tag"))
-        if layer := layers.get(name) or layers.get(_ALIASES.get(name, "")):
-            return layer
-        if (computed := _ALIASES.get(name, name)) in COMPUTED:
-            return computed_layer(self.index, computed)
+        name = name if name in layers else _ALIASES.get(name, name)
+        if name in COMPUTED:
+            return computed_layer(self.index, name)
+        if name in layers:
+            return layers[name]
         raise UsageError(f"this corpus has no attribute '{name}'; it has {', '.join(self.attribute_names)}")
 
     def sorted_text(self, attribute: Attribute) -> SortedText:

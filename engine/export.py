@@ -21,7 +21,7 @@ _SHEET_ROWS, _SHEET_CELL = 1_048_575, 32_767
 
 def format_of(path: Path) -> str | None:
     suffix = path.suffix[1:].lower()
-    return suffix if suffix in FORMATS else None
+    return suffix if suffix in (*FORMATS, "conllu") else None
 
 
 def export(
@@ -63,13 +63,15 @@ def new_file(path: Path, overwrite: bool) -> Iterator[IO[bytes]]:
 
 
 def write(table: Table, file: IO[bytes], format: str, limit: int | None = None) -> None:
-    if format == "xlsx":
+    if format in table.own_formats:
+        file.writelines(text.encode() for text in table.own_formats[format](limit))
+    elif format == "xlsx":
         _write_workbook(table, file, limit)
     elif format in _WRITERS:
         for text in _WRITERS[format](table, limit):
             file.write(text.encode())
     else:
-        raise UsageError(f"'{format}' is no format; choose from {', '.join(FORMATS)}")
+        raise UsageError(f"'{format}' is no format for this table; choose from {', '.join(FORMATS)}")
 
 
 def number_text(value: float | None, decimals: int) -> str:
@@ -83,7 +85,9 @@ def _text_rows(
 
     def texts(column: Column, cells: list[Any]) -> list[str]:
         if column.kind is str:
-            return list(map(protect, cells))
+            return [protect(cell or "") for cell in cells]
+        if column.kind is bool:
+            return ["true" if cell else "false" for cell in cells]
         return [number_text(cell, 6) for cell in cells] if column.kind is float else list(map(as_text, cells))
 
     yield [tuple(map(protect, table.names))]
@@ -166,7 +170,7 @@ def _write_workbook(table: Table, file: IO[bytes], limit: int | None) -> None:
                     raise UsageError(f"a worksheet's cell holds {_SHEET_CELL:,} characters; use csv")
                 sheet.write_string(row, column, text, style)
             elif cell is not None:
-                sheet.write_number(row, column, cell)
+                sheet.write(row, column, cell)
 
     sheet = workbook.add_worksheet("rows")
     sheet.freeze_panes(1, 0)

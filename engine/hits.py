@@ -26,6 +26,7 @@ from firth.engine.query.steps import (
     Near,
     OnePer,
     PerText,
+    Related,
     Sample,
     Sort,
     Step,
@@ -37,6 +38,7 @@ from firth.engine.stats.collocates import CollocateOptions, collocates
 from firth.engine.stats.contrast import ContrastOptions, contrast
 from firth.engine.stats.spread import SpreadOptions, spread
 from firth.engine.table import ArrayTable, Row, Table
+from firth.engine.tagging.profile import ProfileOptions, profile
 
 if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
@@ -174,6 +176,10 @@ class Hits:
                 matches = matches.take(np.flatnonzero(chosen.repeat(counts)))
             case Sample():
                 matches = selection.sample(matches, step, self.corpus)
+            case Related(relation, word):
+                from firth.engine.tagging.links import Relation
+
+                matches = Relation(self.corpus, relation).having(matches, word)
             case Unique():
                 around = [side * n for n in range(1, _DUPLICATE_REACH + 1) for side in (-1, 1)]
                 ordering = Ordering(self.corpus, self.attribute(), [*around, "node"])
@@ -251,6 +257,10 @@ class Hits:
     def collocates(self, **options: Any) -> ArrayTable:
         """The words near the hits, scored. `CollocateOptions` has the options."""
         return collocates(self, CollocateOptions(**options))
+
+    def profile(self, **options: Any) -> ArrayTable:
+        """The hits' company by grammatical relation: their subjects, modifiers and so on."""
+        return profile(self, ProfileOptions(**options))
 
     def contrast(self, against: "str | Hits | None" = None, **options: Any) -> ArrayTable:
         """The company of these hits against that of another query, or of other hits."""

@@ -92,6 +92,7 @@ class Table(ABC):
     """Typed columns, whose rows become Python values only when they are asked for."""
 
     is_two_sided = False  # whether the last rows matter as much as the first
+    own_formats: Mapping[str, Callable[[int | None], Iterator[str]]] = {}  # each writes up to so many rows
 
     def __init__(self, columns: Sequence[Column], origin: Origin | None) -> None:
         self.columns = columns

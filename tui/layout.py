@@ -106,7 +106,9 @@ def wrap(line: Line, width: int) -> list[tuple[int, Line]]:
 
 def cell_text(column: Column, value: Any) -> str:
     if column.kind is str:
-        return "␣" if value == " " else shown(value)
+        return "␣" if value == " " else shown(value or "")
+    if column.kind is bool:
+        return "yes" if value else ""
     if column.kind is float:
         return number_text(value, 2)
     return "" if value is None else f"{value:,}"

@@ -119,6 +119,10 @@ class Route:
     def open_lines(self, find: Callable[[], Hits]) -> None:
         self._go(lambda: self._place_of((hits := find()).corpus, hits, LinesPane))
 
+    def open_pane(self, analysis: type[Analysis], **changes: Any) -> None:
+        """Go on to another view of the same hits."""
+        self._go(partial(self._place_of, self.place.corpus, self.place.hits, analysis, **changes))
+
     def configure(self, search: dict[str, Any] | None = None, **changes: Any) -> None:
         """Change the pane's options, and those of the search, in place."""
         corpus, hits = self.place.corpus, self.place.hits
@@ -153,7 +157,7 @@ class Route:
                 found = None if hits is None else corpus.search(hits.query.text, **hits.options.settings())
             except FirthError:  # It lacks an attribute of the query.
                 found = None
-            return self._place_of(corpus, found, LinesPane)
+            return self._place_of(corpus, found, LinesPane, **LinesPane.default_options.settings())
 
         def show(place: Place) -> None:
             self.analysis, self._options = LinesPane, {pane: pane.default_options for pane in ANALYSES}

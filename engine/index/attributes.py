@@ -22,6 +22,15 @@ class Attribute(ABC):
         self.lexicon = lexicon
         self.boundary = len(lexicon)
 
+    def values_at(self, positions: Ints) -> list[str | None]:
+        """None where a token has no value, or the position is a boundary."""
+        ids = self.at(positions)
+        is_there = ids != self.boundary
+        texts = self.lexicon.strings.take(ids * is_there)
+        return [
+            text if there and text else None for text, there in zip(texts, is_there.tolist(), strict=True)
+        ]
+
     @abstractmethod
     def at(self, positions: Ints) -> Ints:
         """The id at each position. Beyond the corpus's ends it is `boundary`."""

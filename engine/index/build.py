@@ -39,6 +39,8 @@ def build(sources: Sources, options: ReadingOptions, folder: Path, facts: dict[s
     with storage.writing(folder) as writer:
         fields = list(dict.fromkeys(field for entry in collection.entries for field in entry.metadata))
         writer.add(_document_arrays(collection.entries, fields, notes, options.language))
+        if options.tagger:  # The index keeps a copy, and so outlives the file.
+            writer.add({"tagger": np.fromfile(options.tagger, np.uint8)})
         _write_text(collection, options.language, writer)
         writer.publish(
             {

@@ -3,6 +3,9 @@
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
+from firth.engine.arrays import Flags
 from firth.engine.index import storage
 from firth.engine.index.attributes import Attribute
 from firth.engine.index.derived import Derived
@@ -37,6 +40,19 @@ class Index:
         self.computed: dict[str, Attribute] = {}  # the layers that the input lacked
         self._pairs: dict[tuple[Attribute, Attribute], Layer] = {}
         self._sorted: dict[Attribute, SortedText] = {self.words: self.words.sorted_text}
+
+    @property
+    def tagger(self) -> bytes | None:
+        """The content of the model file that the index was built with."""
+        return self._arrays["tagger"].tobytes() if "tagger" in self._arrays else None
+
+    def documents_without(self, layer: Layer) -> Flags:
+        """Which documents have tokens and no annotation of this kind."""
+        blank = np.array([0])  # The empty value comes first.
+        if layer.lexicon[0] or not layer.counts(blank)[0]:
+            return np.zeros(len(self.documents), np.bool_)
+        counts = np.diff(layer.candidates(blank).searchsorted(self.documents.boundaries))
+        return np.asarray((counts == self.documents.lengths) & (counts > 0))
 
     def sorted_text(self, attribute: Attribute) -> SortedText:
         """The words' is stored. Another attribute's is made on first use."""

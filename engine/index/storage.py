@@ -128,7 +128,7 @@ def delete(folder: Path) -> None:
 
 
 def _sweep(folder: Path) -> None:
-    """Remove what the manifest does not name: replaced arrays with all that came of them, and killed builds."""
+    """Remove what the manifest does not name: replaced arrays, what came of them, and killed builds."""
     try:
         current = read_manifest(folder).get("file") if exists(folder) else None
     except InputError:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from firth.engine.errors import QueryError
+from firth.engine.errors import QueryError, UsageError
 from firth.engine.query.patterns import escape, matching_ids
 from firth.engine.query.tree import (
     ANY_TOKEN,
@@ -21,9 +21,11 @@ from firth.engine.query.tree import (
 )
 from firth.engine.readers.options import MULTIWORD, MULTIWORD_REST
 from firth.engine.readers.tokenizers import tokenizer
+from firth.engine.tagging.penn import PENN_TAGS
 
 if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
+    from firth.engine.index.attributes import Attribute
 
 _WORD = re.compile(r"(?:\\.|\S)+", re.DOTALL)
 _QUOTED = re.compile(r'\s*["“„]([^"“”]*[^"“”\s][^"“”]*)["”“]\s*')
@@ -85,7 +87,7 @@ class _Parser:
         tag = self._tag(tag_text, offset + tag_start, is_alone=tag_start == 1) if tag_start else None
         word = text[: tag_start - 1] if tag else text
         if lemma := re.fullmatch(r"\{((?:\\.|[^\\{}])+)\}", word):
-            self._need("lemma", offset)
+            self._attribute("lemma", offset)
             node = self._test(self._unescape(lemma[1], offset + 1), "lemma")
         elif re.match(r"\{\w", word):
             raise QueryError(r"expected } after the lemma; \{ is the brace itself", offset + len(word) + 1)
@@ -93,17 +95,23 @@ class _Parser:
             node = self.tokens(self._unescape(word, offset)) if word else ANY_TOKEN
         return _tagged(node, tag) if tag else node
 
-    def _need(self, attribute: str, offset: int) -> None:
-        if attribute not in (names := ["word", *self._corpus.index.layers]):
-            raise QueryError(f"this corpus has no {attribute}s; it has {', '.join(names)}", offset + 1)
+    def _attribute(self, name: str, offset: int) -> "Attribute":
+        try:
+            return self._corpus.attribute(name)
+        except UsageError as error:
+            raise QueryError(str(error), offset + 1) from None
 
     def _tag(self, text: str, offset: int, is_alone: bool) -> Test | None:
         """The test for a tag, if there is one that it matches. Capitals match tags in any case."""
-        if is_alone and re.fullmatch(r"[A-Z][A-Z$*?]*", text):
-            self._need("tag", offset)
-        if not text or "tag" not in self._corpus.index.layers:
+        if not text:
             return None
-        pattern, lexicon = self._pattern(self._unescape(text, offset)), self._corpus.attribute("tag").lexicon
+        pattern, index = self._pattern(self._unescape(text, offset)), self._corpus.index
+        if "tag" not in index.layers and not index.options.tagger:
+            # Only what could be a Penn tag starts the tagger, and never a mere wildcard: snake_*
+            is_penn = any(re.fullmatch(pattern, tag, re.IGNORECASE * is_alone) for tag in PENN_TAGS)
+            if not (is_penn and re.search(r"[^*?]", text)):
+                return None
+        lexicon = self._attribute("tag", offset).lexicon
         for ignore_case in (False, True)[: 1 + (is_alone or text.isupper())]:
             if len(matching_ids(lexicon, pattern, ignore_case, ignore_accents=False)):
                 return Test("tag", pattern, ignore_case)

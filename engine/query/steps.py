@@ -61,6 +61,16 @@ class PerText(NamedTuple):
         return f"{self.least}..{self.most} per document"
 
 
+class Related(NamedTuple):
+    """Keep the lines whose node has a grammatical relation with a lemma."""
+
+    relation: str
+    word: str
+
+    def __str__(self) -> str:
+        return f"{self.relation}: {self.word}"
+
+
 class Sample(NamedTuple):
     size: int
     seed: int
@@ -82,8 +92,13 @@ class Sort(NamedTuple):
 
 
 UNITS = ("node", "sentence", "document")
+PROFILE_RELATIONS = (
+    *("subject of", "object of", "subjects", "objects", "modifiers", "modifies", "and/or"),
+    *("prepositions", "after prepositions", "particles"),
+)
+TRIPLE_RELATIONS = {"subject": "subject in", "object": "object in"}  # whose verbs have their prepositions
 
-Step = Near | Inside | OnePer | InTexts | PerText | Sample | Unique | Sort
+Step = Near | Inside | OnePer | InTexts | PerText | Related | Sample | Unique | Sort
 
 
 def parse_reach(text: str) -> tuple[int, int] | None:
@@ -103,6 +118,9 @@ def parse_step(text: str, fields: Sequence[str]) -> Step:
         return PerText(int(per_text[1]), int(per_text[2]))
     if text.startswith("in "):
         return InTexts(text[3:])
+    relation, _, word = text.partition(": ")
+    if word and relation in (*PROFILE_RELATIONS, *TRIPLE_RELATIONS.values()):
+        return Related(relation, word)
     if sort := re.fullmatch(r"\s*sort(?:ed)? (.+)", text):
         return Sort(parse_keys(sort[1], fields))
     near = re.fullmatch(r"\s*(not )?(\S+) (.+)", text, re.DOTALL)
@@ -112,5 +130,5 @@ def parse_step(text: str, fields: Sequence[str]) -> Step:
         return Near(near[3], *reach, absent=bool(near[1]))
     raise UsageError(
         f"'{text}' is no step; steps look like 'R1 economy', 'not L5..R5 tax*', 'sample 100 seed 7',"
-        " 'sentence war', 'unique' and 'sorted L1,L2'"
+        " 'sentence war', 'object of: eat', 'unique' and 'sorted L1,L2'"
     )

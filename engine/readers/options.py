@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from pathlib import Path
 
 from firth.engine.options import Options, option
 
@@ -42,6 +43,10 @@ def _columns(text: str) -> str:
     return ",".join(names)
 
 
+def _absolute(path: str) -> str:
+    return str(Path(path).expanduser().absolute())
+
+
 class ReadingOptions(Options):
     reader: str | None = option(None, "the files' format (default: chosen for each file)", choices=READERS)
     tokenizer: str = option("words", "how text is cut into tokens", choices=TOKENIZERS)
@@ -54,5 +59,8 @@ class ReadingOptions(Options):
         "the columns of vertical text, such as word,lemma,tag (default: guessed)",
         _columns,
         metavar="NAMES",
+    )
+    tagger: str | None = option(
+        None, "tag with this model from `firth train` (default: English)", _absolute, metavar="FILE"
     )
     text_column: str | None = option(None, "the column of a table that holds the text", metavar="NAME")

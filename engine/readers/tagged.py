@@ -27,9 +27,8 @@ def read(file: TextFile, options: ReadingOptions) -> Iterator[Item]:
 
     lemmas = {}
     triples = [item.rsplit(separator, 2) for item in tokens.values[:200]]
-    if all(len(triple) == 3 for triple in triples) and are_tags(
-        [triple[1] for triple in triples]
-    ):  # word/TAG/lemma
+    middles = [triple[1] for triple in triples if len(triple) == 3]
+    if len(middles) == len(triples) and (are_tags(middles) or "".join(middles).isupper()):  # word/TAG/lemma
         parts = [item.rpartition(separator) for item in tokens.values]
         lemmas = {"lemma": Coded([lemma for _, _, lemma in parts], tokens.ids)}
         tokens = Coded([rest or lemma for rest, _, lemma in parts], tokens.ids)

@@ -52,7 +52,7 @@ def collocates(hits: "Hits", options: CollocateOptions) -> ArrayTable:
     offsets = np.array(options.window.offsets)
     ids, counts = count_by_position(hits, attribute, options.window)
     totals = counts.sum(axis=0, dtype=np.int64)
-    listed, slot_count = np.flatnonzero(options.lists(attribute, ids, totals)), int(totals.sum())
+    listed, slot_count = np.flatnonzero(options.lists(attribute.lexicon, ids, totals)), int(totals.sum())
     ids, counts = ids[listed].astype(np.int64), counts[:, listed].astype(np.int64)
 
     span, size = len(offsets), hits.corpus.tokens

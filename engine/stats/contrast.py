@@ -8,7 +8,7 @@ from firth.engine.arrays import Ints, run_starts
 from firth.engine.errors import UsageError
 from firth.engine.index.attributes import Attribute
 from firth.engine.options import option
-from firth.engine.query.steps import Inside, Near, OnePer
+from firth.engine.query.steps import TRIPLE_RELATIONS, Inside, Near, OnePer, Related
 from firth.engine.stats.collocates import WindowOptions, count_by_position
 from firth.engine.stats.counting import WORD
 from firth.engine.stats.measures import church_t, pooled_t
@@ -17,6 +17,8 @@ from firth.engine.table import ArrayTable, Column, Labels, Origin, Values
 
 if TYPE_CHECKING:
     from firth.engine.hits import Hits
+
+UNITS = ("window", "sentence", "document", *TRIPLE_RELATIONS)
 
 F_A = Column("f_a", int, "how often it goes with the first query")
 F_B = Column("f_b", int, "how often it goes with the second")
@@ -28,7 +30,7 @@ class ContrastOptions(WindowOptions):
     against: str | None = option(
         None, "the second query (default: the first, in other texts)", metavar="QUERY"
     )
-    unit: str = option("window", "the company to compare", choices=("window", "sentence", "document"))
+    unit: str = option("window", "the company to compare", choices=UNITS)
     where_a: str | None = option(None, "texts for the first query, such as year<1900", metavar="CONDITION")
     where_b: str | None = option(None, "texts for the second (default: the rest)", metavar="CONDITION")
     sort: str = option("t", "the column to sort by", metavar="COLUMN")
@@ -50,12 +52,20 @@ def contrast(hits: "Hits", options: ContrastOptions, other: "Hits | None" = None
     attribute = first.attribute(options.by)
     if attribute is not second.attribute(options.by):
         raise UsageError("both sets of hits must come from one opened corpus, with the same `case`")
-    (f_a, size_a), (f_b, size_b) = (_company(side, attribute, options) for side in (first, second))
+    if relation := TRIPLE_RELATIONS.get(options.unit):
+        from firth.engine.tagging.links import Relation
+
+        verbs = Relation(first.corpus, relation)
+        lexicon, f_a, f_b = verbs.lexicon, verbs.counts(first.spans), verbs.counts(second.spans)
+        size_a, size_b = int(f_a.sum()), int(f_b.sum())
+    else:
+        (f_a, size_a), (f_b, size_b) = (_company(side, attribute, options) for side in (first, second))
+        lexicon = attribute.lexicon
     seen = np.flatnonzero(f_a + f_b)
-    ids = seen[options.lists(attribute, seen, f_a[seen] + f_b[seen])]
+    ids = seen[options.lists(lexicon, seen, f_a[seen] + f_b[seen])]
     f_a, f_b = f_a[ids], f_b[ids]
     data: dict[Column, Values] = {
-        WORD: Labels(ids, attribute.lexicon.strings.take),
+        WORD: Labels(ids, lexicon.strings.take),
         F_A: f_a,
         F_B: f_b,
         T: pooled_t(f_a, size_a, f_b, size_b),
@@ -64,7 +74,9 @@ def contrast(hits: "Hits", options: ContrastOptions, other: "Hits | None" = None
 
     def open_row(row: int, column: str | None) -> "Hits":
         side = second if column == "f_b" or (column != "f_a" and not f_a[row]) else first
-        word, offsets = side.filter_for(options.by, attribute.lexicon[int(ids[row])]), options.window.offsets
+        if relation:
+            return side.then(Related(relation, lexicon[int(ids[row])]))
+        word, offsets = side.filter_for(options.by, lexicon[int(ids[row])]), options.window.offsets
         if options.unit == "window":
             return side.then(Near(word, offsets[0], offsets[-1]))
         return side.then(Inside(word, options.unit)).then(OnePer(options.unit))

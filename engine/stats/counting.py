@@ -2,6 +2,7 @@
 
 from firth.engine.arrays import Flags, Ints
 from firth.engine.index.attributes import Attribute
+from firth.engine.index.lexicon import Lexicon
 from firth.engine.options import Options, option, whole_number
 from firth.engine.table import Column
 
@@ -24,8 +25,8 @@ class CountOptions(Options):
             return {}
         return {"note": f"no word occurs {self.min_freq} times there; --min-freq 1 lists them all"}
 
-    def lists(self, attribute: Attribute, ids: Ints, f: Ints) -> Flags:
-        return (f >= max(self.min_freq, 1)) & (ids >= self.first_id(attribute))
+    def lists(self, lexicon: Lexicon, ids: Ints, f: Ints) -> Flags:
+        return (f >= max(self.min_freq, 1)) & (self.punctuation | (ids >= lexicon.first_word))
 
 
 class ListOptions(CountOptions):

@@ -85,8 +85,7 @@ def keywords(corpus: "Corpus", options: KeywordOptions, other: "Corpus | None" =
         lexicon, ours, theirs = merged(list(lexicon.strings), reference.words)
         pairs = (ours, f), (ours, df), (theirs, f_ref)
         f, df, f_ref = (np.bincount(ids, counts, len(lexicon)).astype(np.int64) for ids, counts in pairs)
-    ids = np.flatnonzero(np.maximum(f, f_ref) >= max(options.min_freq, 1))
-    ids = ids if options.punctuation else ids[ids >= lexicon.first_word]
+    ids = np.flatnonzero(options.lists(lexicon, np.arange(len(f)), np.maximum(f, f_ref)))
     f, f_ref = f[ids], f_ref[ids]
     data: dict[Column, Values] = {
         WORD: Labels(ids, lexicon.strings.take),

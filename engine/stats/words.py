@@ -95,7 +95,7 @@ class _Listed(NamedTuple):
 
 def _single_words(corpus: "Corpus", attribute: Attribute, options: WordOptions) -> _Listed:
     ids = np.arange(attribute.boundary)
-    ids = ids[options.lists(attribute, ids, corpus.counts(attribute, ids))]
+    ids = ids[options.lists(attribute.lexicon, ids, corpus.counts(attribute, ids))]
     if options.containing:
         spans = corpus.search(options.containing, case=options.case).spans
         ids = np.intersect1d(ids, attribute.at(spans.starts[spans.ends - spans.starts == 1]))

@@ -32,8 +32,11 @@ class Parser(argparse.ArgumentParser):
                 group.add_argument(option.flag, action="store_true", default=None, help=text)
                 continue
             default = "" if option.default is None else f" (default: {as_text(option.default)})"
+            # The tagger is a command's --model too, unless that has a model of its own.
+            is_model = option.name == "tagger" and "--model" not in self._option_string_actions
+            flags = [option.flag, "--model"] if is_model else [option.flag]
             group.add_argument(
-                option.flag, metavar=option.metavar or "|".join(option.choices), help=text + default
+                *flags, metavar=option.metavar or "|".join(option.choices), help=text + default
             )
         return group
 

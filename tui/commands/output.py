@@ -24,7 +24,7 @@ class OutputOptions(Options):
         None, "rows to print; 0 is all (default: a screenful, or all when piped)", whole_number, metavar="N"
     )
     format: str | None = option(
-        None, "default: table on a terminal, tsv when piped", choices=("table", *export.FORMATS)
+        None, "default: table on a terminal, tsv when piped", choices=("table", *export.FORMATS, "conllu")
     )
     output: str | None = option(None, "write to a file, in the format of its extension", metavar="FILE")
     overwrite: bool = option(False, "replace the output file if it exists")

@@ -19,6 +19,7 @@ from firth.tui.commands import dotplot
 from firth.tui.commands.arguments import Parser, corpus_of, given
 from firth.tui.commands.command import Command, analysis, declare_corpus, declare_query, listing, queried
 from firth.tui.commands.output import report_reading, tell
+from firth.tui.commands.tagging import TAGGING_COMMANDS
 
 
 def _declare_kwic(parser: Parser) -> None:
@@ -44,6 +45,8 @@ def _index(arguments: Namespace) -> Table:
         raise UsageError(f"'{name}' is a command; choose another --name")
     corpus = index_corpus(arguments.paths, name, **given(ReadingOptions, arguments))
     report_reading(corpus)
+    if corpus.index.tagger:
+        corpus.attribute("tag")
     return listing_table([Listing.of(corpus)])
 
 
@@ -89,6 +92,7 @@ _ALL = [
     listing(
         "words", "Frequencies of words and n-grams.", "novels --n 3 --min-freq 5", WordOptions, Corpus.words
     ),
+    *TAGGING_COMMANDS,
     listing("repeats", "The longest repeated passages.", "genesis --limit 10", RepeatOptions, Corpus.repeats),
     listing(
         "keywords",

@@ -7,7 +7,7 @@ import numpy as np
 
 from firth.engine import Corpus, Hits, Table
 from firth.engine.options import option
-from firth.engine.stats.contrast import ContrastOptions, T
+from firth.engine.stats.contrast import UNITS, ContrastOptions, T
 from firth.engine.table import Row
 from firth.tui.actions import Action, window_actions
 from firth.tui.layout import Line, cell_text, counted, padded, shown
@@ -17,6 +17,7 @@ from firth.tui.widgets.dialogs import Form
 if TYPE_CHECKING:
     from firth.tui.app import Browser
 
+_COUNTED = {"window": "slot", "subject": "triple", "object": "triple"}
 _SHARED_BELOW = 1.65  # the t under which a word that both queries have counts as shared
 
 
@@ -73,6 +74,7 @@ class ContrastPane(Analysis):
     def settings(self) -> str:
         options = self.options
         unit = options.window.label if options.unit == "window" else f"by {options.unit}"
+        unit = f"verbs, as their {options.unit}" if _COUNTED.get(options.unit) == "triple" else unit
         return " · ".join([unit, f"f≥{options.min_freq}", *[f"by {options.by}"] * (options.by != "word")])
 
     def whereabouts(self) -> str:
@@ -127,7 +129,7 @@ class ContrastPane(Analysis):
         if not self._lists:
             return []
         meta, names = self._table.origin.facts if self._table.origin else {}, self._names()
-        noun = "slot" if self.options.unit == "window" else self.options.unit
+        noun = _COUNTED.get(self.options.unit, self.options.unit)
         sizes: Line = []
         for label, name in zip("ab", names, strict=True):
             hits, size = counted(meta[f"hits_{label}"], "hit"), counted(meta[f"n_{label}"], noun)
@@ -157,7 +159,7 @@ class ContrastPane(Analysis):
                 Action("enter", "Choose what to contrast with", partial(self.open, browser), "enter choose")
             ]
         options, change = self.options, browser.route.configure
-        units = ["window", "sentence", "document", "window"]
+        units = [*UNITS, UNITS[0]]
         return [
             Action("left", "Go to the list on the left", partial(self._shift, browser, -1), "←→ list"),
             Action("right", "Go to the list on the right", partial(self._shift, browser, 1)),
@@ -168,7 +170,7 @@ class ContrastPane(Analysis):
             Action("b", "Open its lines with the second query", partial(self._open, browser, "f_b")),
             Action(
                 "v",
-                "Compare by window, sentence or document",
+                "Compare by window, sentence, document, or the verbs that each is subject or object of",
                 partial(change, unit=units[units.index(options.unit) + 1]),
                 "v unit",
             ),

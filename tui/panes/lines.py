@@ -32,6 +32,7 @@ _PRESETS = {
 
 class LinesView(Options):
     sentences: bool = option(False, "show sentences instead of aligned lines")
+    tags: bool = option(False, "show each word's tag")
 
 
 class _Hit(NamedTuple):
@@ -48,8 +49,9 @@ class LinesPane(Analysis):
     options: LinesView
     hits: Hits
 
-    def __init__(self, corpus: Corpus, hits: Hits, options: Options) -> None:
+    def __init__(self, corpus: Corpus, hits: Hits, options: LinesView) -> None:
         super().__init__(corpus, hits, options)
+        self._tags = corpus.attribute("tag") if options.tags else None
         self._hit = lru_cache(256)(self._load)
         self._label_width = self._node_width = 0
         first_key = (hits.sort_keys or ["node"])[0]
@@ -87,7 +89,7 @@ class LinesPane(Analysis):
         """The columns only ever widen, so that the node stays put while scrolling."""
         for hit in map(self._hit, range(len(self))[self.top : self.top + height]):
             start, end, _ = hit.highlights[0]
-            node = passages(self.corpus, [2 * start, 2 * min(end, start + width) - 1], [])[0]
+            node = passages(self.corpus, [2 * start, 2 * min(end, start + width) - 1], [], self._tags)[0]
             self._label_width = max(self._label_width, cell_len(self._label(hit)))
             self._node_width = max(self._node_width, width_of(node))
 
@@ -103,7 +105,7 @@ class LinesPane(Analysis):
         start = hit.highlights[0].start
         side = (room - min(self._node_width, room // 3)) // 2
         cuts = [max(2 * (start - side), 2 * hit.first - 1), 2 * start, 2 * min(start + room, hit.stop)]
-        left, rest = passages(self.corpus, cuts, hit.highlights)
+        left, rest = passages(self.corpus, cuts, hit.highlights, self._tags)
         return [*label, *fit(left, side, keep_end=True), *rest]
 
     def _sentence(self, hit: _Hit) -> list[Line]:
@@ -115,7 +117,7 @@ class LinesPane(Analysis):
             min(int(stops[1]), start + _SENTENCE_REACH),
         )
         cuts = [2 * first, 2 * start, 2 * min(end, stop) - 1, 2 * stop]
-        return passages(self.corpus, cuts, [h for h in hit.highlights if h.style != "sorted"])
+        return passages(self.corpus, cuts, [h for h in hit.highlights if h.style != "sorted"], self._tags)
 
     def caption(self) -> str:
         return citation(self.corpus, self._hit(self.cursor).document) if len(self) else ""
@@ -150,6 +152,7 @@ class LinesPane(Analysis):
             Action("right", "Sort one position further right", partial(self._shift, browser, 1)),
             Action("s", "Sort by any positions, the node, the text or a field", partial(self._ask, browser)),
             Action("enter", "Read the text at this line", partial(self.open, browser), "enter text"),
+            Action("t", "Show or hide tags", lambda: browser.route.configure(tags=not self.options.tags)),
             Action(
                 "v",
                 "Switch between aligned lines and sentences",

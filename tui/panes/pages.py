@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from firth.engine import Corpus
 from firth.engine.description import facts
+from firth.engine.tagging.penn import PENN_TAGS
 from firth.tui.actions import Action
 from firth.tui.layout import Line, padded, shown
 from firth.tui.panes.pane import Pane, paragraph
@@ -17,7 +18,7 @@ QUERIES = [
     ("strong|powerful", "either word"),
     ("bank & river", "bank, in texts that also have river"),
     ('"why?", why\\?', "quotation marks or a backslash make signs literal"),
-    ("{take}, run_V*", "a lemma, and a word with a tag, if the corpus has them"),
+    ("{take}, run_V*", "a lemma, and a word with a tag"),
     ('"a" []{0,2} "of"', 'CQL, as in [word="re.*" & tag!="N.*"] within s'),
 ]
 _TYPING = [
@@ -70,7 +71,7 @@ class Welcome(Page):
     def __init__(self) -> None:
         then = [
             ("enter", "go to the lines; ← and → sort them"),
-            ("2 3 6", "its collocates, a contrast with another query, its spread"),
+            ("2 to 6", "its collocates, a contrast, its patterns, its grammar, its spread"),
             ("7 8", "word lists and the dotplot, which need no query"),
             ("c", "open your own texts"),
         ]
@@ -82,7 +83,8 @@ def help_page(pane: str, own: Sequence[Action], shared: Sequence[Action]) -> Pag
         return [(action.key_labels, action.help) for action in actions if action.keys]
 
     sections = [(f"In {pane}", entries(own)), ("Everywhere", entries(shared)), ("Queries", QUERIES)]
-    return Page("Help", [section for section in [*sections, ("While typing", _TYPING)] if section[1]])
+    sections += [("While typing", _TYPING), ("The English tagger's tags", list(PENN_TAGS.items()))]
+    return Page("Help", [section for section in sections if section[1]])
 
 
 def facts_page(corpus: Corpus) -> Page:

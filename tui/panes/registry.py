@@ -5,6 +5,7 @@ from firth.tui.panes.contrast import ContrastPane
 from firth.tui.panes.dotplot import DotplotPane
 from firth.tui.panes.lines import LinesPane
 from firth.tui.panes.pane import Analysis
+from firth.tui.panes.profile import ProfilePane, RelationPane
 from firth.tui.panes.spread import FieldBarsPane, FitPane, MeasuresPane, TextStripsPane
 from firth.tui.panes.words import BurstinessPane, FrequencyPane, KeywordsPane, PrefixLengthsPane, RepeatsPane
 
@@ -12,6 +13,7 @@ ANALYSES: tuple[type[Analysis], ...] = (
     LinesPane,
     CollocatesPane,
     ContrastPane,
+    *(ProfilePane, RelationPane),
     *(TextStripsPane, FieldBarsPane, FitPane, MeasuresPane),
     *(FrequencyPane, BurstinessPane, KeywordsPane, RepeatsPane, PrefixLengthsPane),
     DotplotPane,

@@ -51,6 +51,10 @@ class Sheet(ABC):
             self.top = self.cursor - height // 2  # Half a page at once costs a slow link far less.
         self.top = max(0, min(self.top, len(self) - height))
 
+    def point_at(self, row: int, x: int) -> None:
+        """A click."""
+        self.cursor = row
+
     def jump(self, fraction: float, height: int) -> None:
         self.move(round(fraction * (len(self) - 1)) - self.cursor, height)
 
@@ -112,6 +116,8 @@ class Rows(Widget):
         change()
         if sheet.top != top or not sheet.has_cursor:
             self.show(sheet)
+        elif not sheet.has_cursor_bar and abs(sheet.cursor - cursor) > 1:  # It may have changed lists.
+            self.refresh()
         elif sheet.cursor != cursor:
             self.refresh_rows(cursor, sheet.cursor)
         self._on_move()
@@ -155,6 +161,8 @@ class Rows(Widget):
         if y >= 0 and event.x == self.size.width - 1:
             self.jump(y / max(self.page - 1, 1))
         elif y >= 0 and self.sheet.has_cursor and (row := self.sheet.top + y) < len(self.sheet):
-            self._change(partial(setattr, self.sheet, "cursor", row))
+            self.sheet.point_at(row, event.x - 1)
+            self.show(self.sheet)
+            self._on_move()
             if event.chain == 2:
                 self._on_open()

@@ -246,7 +246,6 @@ def test_which_syntax_a_query_has():
         ('a:[] :: a.word="x"', 9, "a condition such as match.text_year"),
         ("(" * 99 + "[]", 41, "nest 40 deep"),
         ('[word="((a{999}){999}){999}"]', 8, "repeats too many times"),
-        ("{take}", 1, "no lemmas"),
         ("a {take", 8, "expected }"),
     ],
 )

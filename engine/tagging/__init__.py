@@ -1,0 +1,1 @@
+"""Tags, lemmas, noun phrases, triples and word profiles."""
