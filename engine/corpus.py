@@ -1,7 +1,7 @@
 """A corpus: an index, seen whole or through a mask of documents."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -23,6 +23,7 @@ from firth.engine.stats.dotplot import Dotplot, DotplotOptions
 from firth.engine.stats.keywords import KeywordOptions, keywords
 from firth.engine.stats.repeats import RepeatOptions, repeats
 from firth.engine.stats.words import WordOptions, words
+from firth.engine.study.senses import LabelOptions, labels
 from firth.engine.table import ArrayTable
 from firth.engine.tagging.tables import TagOptions, Tokens, TripleTable
 from firth.engine.work import on_all_cores
@@ -35,15 +36,6 @@ if TYPE_CHECKING:
 _BLOCK = 1 << 22
 _LONGEST_QUERY = 60  # tokens
 _ALIASES = {"pos": "tag", "xpos": "tag"}
-
-
-class Anchor(NamedTuple):
-    """A place in a text, in terms that no tokeniser or rebuild changes."""
-
-    source: tuple[str, ...]
-    document: str
-    digest: str
-    offset: int  # in characters
 
 
 class Corpus:
@@ -133,6 +125,10 @@ class Corpus:
         """Each verb with its subject and object."""
         return TripleTable(self)
 
+    def labels(self, **options: Any) -> ArrayTable:
+        """Every line that has a sense label."""
+        return labels(self, LabelOptions(**options))
+
     def train(self) -> "Model":
         """A tagger, learnt from this corpus's own tags."""
         from firth.engine.tagging.training import train
@@ -155,7 +151,12 @@ class Corpus:
     # Documents in view
 
     def where(self, *conditions: str) -> "Corpus":
-        """The documents that meet every condition, such as `year>=1945`."""
+        """The documents that meet every condition, such as `year>=1945`, or `@name` for a saved subcorpus."""
+        if any(condition.startswith("@") for condition in conditions):
+            from firth.engine.study.saved import find
+
+            named = (find(self, c[1:], "subcorpus").where if c.startswith("@") else [c] for c in conditions)
+            conditions = tuple(condition for group in named for condition in group)
         if not conditions:
             return self
         masks = [self.meeting(condition) for condition in conditions]
@@ -286,24 +287,3 @@ class Corpus:
         sentences = regions_of(self.index.sentences, positions)
         stops = np.minimum(self.index.sentences[sentences + 1], self.limits(positions)[1])
         return self.index.sentences[sentences], stops
-
-    # Anchors
-
-    def anchor(self, position: int) -> Anchor:
-        documents = self.index.documents
-        document = int(documents.at(np.array([position]))[0])
-        offsets = self.index.text.character_offsets(int(documents.boundaries[document]), position + 1)
-        source = tuple(self.index.manifest["paths"])
-        return Anchor(source, documents.names[document], documents.digest(document), int(offsets[-1]))
-
-    def locate(self, anchor: Anchor) -> int | None:
-        """The position of the token at an anchor, or None if its text is gone or has changed."""
-        documents = self.index.documents
-        for document, name in enumerate(documents.names):
-            if name == anchor.document and documents.digest(document) == anchor.digest:
-                boundary, stop = documents.boundaries[document : document + 2].tolist()
-                offsets = self.index.text.character_offsets(boundary, stop)
-                if not len(offsets):
-                    return None
-                return int(boundary) + max(1, int(offsets.searchsorted(anchor.offset, "right")))
-        return None

@@ -21,8 +21,10 @@ from firth.engine.query.parse import parse_query
 from firth.engine.query.positions import parse_window
 from firth.engine.query.steps import (
     UNITS,
+    Headword,
     Inside,
     InTexts,
+    Labelled,
     Near,
     OnePer,
     PerText,
@@ -36,12 +38,15 @@ from firth.engine.query.steps import (
 from firth.engine.query.tree import Query, SearchOptions, Test, Value
 from firth.engine.stats.collocates import CollocateOptions, collocates
 from firth.engine.stats.contrast import ContrastOptions, contrast
+from firth.engine.stats.examples import ExampleOptions, Examples
 from firth.engine.stats.spread import SpreadOptions, spread
+from firth.engine.study.senses import senses
 from firth.engine.table import ArrayTable, Row, Table
 from firth.engine.tagging.profile import ProfileOptions, profile
 
 if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
+    from firth.engine.study.labels import Study
 
 _HEAD = 500  # lines that are put in order without sorting the rest
 _DUPLICATE_REACH = 7  # tokens on each side that two lines must share to be duplicates
@@ -180,6 +185,10 @@ class Hits:
                 from firth.engine.tagging.links import Relation
 
                 matches = Relation(self.corpus, relation).having(matches, word)
+            case Labelled(label):
+                study = self.study()
+                wanted = -1 if label is None else study.find(label)
+                matches = matches.take(np.flatnonzero(study.labels_of(matches.starts) == wanted))
             case Unique():
                 around = [side * n for n in range(1, _DUPLICATE_REACH + 1) for side in (-1, 1)]
                 ordering = Ordering(self.corpus, self.attribute(), [*around, "node"])
@@ -232,6 +241,13 @@ class Hits:
         """Without the lines that repeat an earlier one."""
         return self.then(Unique())
 
+    def without(self, kind: type) -> "Hits":
+        """The lines that the query and its other steps give."""
+        if not any(isinstance(step, kind) for step in self.steps):
+            return self
+        steps = tuple(step for step in self.steps if not isinstance(step, kind))
+        return Hits(self.corpus, self.query, self.options, self._matches, steps).again()
+
     def again(self, corpus: "Corpus | None" = None, query: str | None = None, **options: Any) -> "Hits":
         """The same steps, in another corpus, for another query or with other search options."""
         if query is None and self.query.syntax == "fixed":
@@ -245,7 +261,35 @@ class Hits:
             hits = hits.then(step)
         return hits
 
+    # Sense labels
+
+    @property
+    def headword(self) -> str:
+        """The word whose labels these lines have."""
+        from firth.engine.study.labels import headword_of
+
+        given = [step.word for step in self.steps if isinstance(step, Headword)]
+        return headword_of([self.query.text, *given][-1])
+
+    def study(self) -> "Study":
+        from firth.engine.study.labels import study_of
+
+        return study_of(self.corpus.index, self.headword)
+
+    def label(self, label: int | str | None) -> None:
+        """Give all these lines a label, by its digit or name. None takes their labels off."""
+        study = self.study()
+        study.put(self.spans, -1 if label is None else study.find(str(label)))
+
+    def senses(self) -> ArrayTable:
+        """How many of the lines have each label."""
+        return senses(self)
+
     # Analyses
+
+    def examples(self, **options: Any) -> Examples:
+        """Whole sentences, the best for a dictionary first."""
+        return Examples(self, ExampleOptions(**options))
 
     def concordance(self, **options: Any) -> Table:
         return Lines(self, LineOptions(**options))

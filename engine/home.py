@@ -7,11 +7,13 @@ from typing import Literal
 SAMPLES = ("genesis", "novels", "speeches")
 
 
-def folder(kind: Literal["cache", "corpora", "state"]) -> Path:
+def folder(kind: Literal["cache", "corpora", "state", "settings"]) -> Path:
     if home := os.environ.get("FIRTH_HOME"):
-        return Path(home).expanduser().absolute() / kind
+        return Path(home).expanduser().absolute() / ("" if kind == "settings" else kind)
     import platformdirs
 
+    if kind == "settings":
+        return platformdirs.user_config_path("firth", appauthor=False)
     if kind == "cache":
         return platformdirs.user_cache_path("firth", appauthor=False) / "indexes"
     return platformdirs.user_data_path("firth", appauthor=False) / kind

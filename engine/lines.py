@@ -4,7 +4,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from firth.engine.index.index import Index
 from firth.engine.options import Options, option, whole_number
+from firth.engine.query.matches import Spans
 from firth.engine.table import Column, Origin, Table
 
 if TYPE_CHECKING:
@@ -22,6 +24,22 @@ COLUMNS = (
 class LineOptions(Options):
     context: int = option(12, "tokens of context on each side", whole_number, metavar="N")
     metadata: bool = option(False, "add a column for each metadata field")
+    labels: bool = option(False, "add a column of sense labels")
+
+
+def line_texts(index: Index, spans: Spans, context: int) -> tuple[list[str], list[str], list[str]]:
+    """What stands to the left of each match, the match, and what stands to its right."""
+    first, last = index.documents.extent(index.documents.at(spans.starts))
+    starts, ends = index.text.whole_forms(spans.starts, spans.ends)
+    # A document's opening characters are the gap after the boundary before it.
+    left = np.maximum(2 * (starts - context), 2 * first - 1)
+    cuts = np.array([left, 2 * starts, 2 * ends - 1, 2 * np.minimum(ends + context, last)])
+    texts, count = index.text.passages(cuts[:-1].ravel(), cuts[1:].ravel()), len(spans)
+    return (
+        list(map(str.strip, texts[:count])),
+        texts[count : 2 * count],
+        list(map(str.strip, texts[2 * count :])),
+    )
 
 
 class Lines(Table):
@@ -29,9 +47,11 @@ class Lines(Table):
         self._hits = hits
         self._context = options.context
         self._fields = hits.corpus.index.documents.fields if options.metadata else {}
-        taken = {column.name for column in COLUMNS}
+        self._study = hits.study() if options.labels else None
+        own = [*COLUMNS, *[Column("label", str)] * options.labels]
+        taken = {column.name for column in own}
         extra = [Column(f"doc_{name}" if name in taken else name, str) for name in self._fields]
-        super().__init__([*COLUMNS, *extra], Origin("kwic", hits.corpus, options, hits))
+        super().__init__([*own, *extra], Origin("kwic", hits.corpus, options, hits))
 
     def __len__(self) -> int:
         return len(self._hits)
@@ -40,19 +60,11 @@ class Lines(Table):
         index = self._hits.corpus.index
         spans = self._hits.page(start, stop)
         documents = index.documents.at(spans.starts)
-        first, last = index.documents.extent(documents)
-        starts, ends = index.text.whole_forms(spans.starts, spans.ends)
-        # A document's opening characters are the gap after the boundary before it.
-        left = np.maximum(2 * (starts - self._context), 2 * first - 1)
-        right = 2 * np.minimum(ends + self._context, last)
-        cuts = np.array([left, 2 * starts, 2 * ends - 1, right])
-        texts = index.text.passages(cuts[:-1].ravel(), cuts[1:].ravel())
-        count = len(spans)
+        study = self._study
         return [
             index.documents.names.take(documents),
-            (spans.starts - first).tolist(),
-            list(map(str.strip, texts[:count])),
-            texts[count : 2 * count],
-            list(map(str.strip, texts[2 * count :])),
+            (spans.starts - index.documents.extent(documents)[0]).tolist(),
+            *line_texts(index, spans, self._context),
+            *([] if study is None else [[study.name_of(study.at(at)) for at in spans.starts.tolist()]]),
             *(field.values.take(field.ids[documents]) for field in self._fields.values()),
         ]

@@ -9,6 +9,7 @@ from firth.engine.query.tree import SearchOptions
 from firth.engine.readers.options import ReadingOptions
 from firth.tui import memory
 from firth.tui.commands.arguments import CORPUS_HELP, QUERY_HELP, Parser, corpus_of, given, hits_of
+from firth.tui.commands.completion import complete
 from firth.tui.commands.output import progress_shown
 from firth.tui.commands.registry import COMMANDS
 
@@ -31,6 +32,8 @@ def _parser() -> Parser:
 
 
 def browse(words: list[str]) -> int:
+    if "_ARGCOMPLETE" in os.environ:
+        complete(COMMANDS, _parser())
     if words and not os.path.exists(words[0]) and len(words) > 2:  # noqa: PTH110
         _suggest_command(words[0])
     arguments = _parser().read(words)

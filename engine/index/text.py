@@ -4,13 +4,16 @@ Position p has two pieces: piece 2p is the token's spelling and piece 2p + 1 is 
 """
 
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
 from firth.engine.arrays import Flags, Ints, offsets_of, ranges
 from firth.engine.index.strings import Strings
+
+_BLOCK = 1 << 20
 
 
 class Text:
@@ -54,10 +57,18 @@ class Text:
             edges += inside * np.repeat([-1, 1], len(starts))
         return edges[: len(starts)], edges[len(starts) :]
 
-    def character_offsets(self, boundary: int, stop: int) -> Ints:
-        """How many characters of a document precede each of its tokens, up to position `stop`."""
-        distinct_ids, inverse = np.unique(
-            self._piece_ids(np.arange(2 * boundary, 2 * stop)), return_inverse=True
-        )
-        sizes = np.array([len(piece) for piece in self._pieces.take(distinct_ids)])
-        return sizes[inverse].cumsum()[1::2][:-1]
+    @cached_property
+    def _form_sizes(self) -> Ints:
+        """The characters in each form's spelling and gap."""
+        is_first_byte = self._pieces.data & 0xC0 != 0x80
+        sizes = np.add.reduceat(is_first_byte, self._pieces.offsets[:-1], dtype=np.int32) - 1
+        return np.asarray(sizes[self._form_pieces].reshape(-1, 2))
+
+    def characters(self, boundary: int, stop: int) -> Iterator[tuple[int, Ints, Ints]]:
+        """A document's tokens in blocks: the first one's position, and their offsets and widths."""
+        done = int(self._form_sizes[self._stream[boundary]].sum())
+        for first in range(boundary + 1, stop, _BLOCK):
+            widths, gaps = self._form_sizes.take(self._stream[first : min(first + _BLOCK, stop)], axis=0).T
+            offsets = done + offsets_of(widths + gaps)
+            yield first, offsets[:-1], widths
+            done = int(offsets[-1])

@@ -71,6 +71,24 @@ class Related(NamedTuple):
         return f"{self.relation}: {self.word}"
 
 
+class Labelled(NamedTuple):
+    """Keep the lines with a label, given by its digit or name; or with none, those that have no label."""
+
+    label: str | None
+
+    def __str__(self) -> str:
+        return "unlabelled" if self.label is None else f"label {self.label}"
+
+
+class Headword(NamedTuple):
+    """Use this word's labels, whatever the query."""
+
+    word: str
+
+    def __str__(self) -> str:
+        return f"headword {self.word}"
+
+
 class Sample(NamedTuple):
     size: int
     seed: int
@@ -98,7 +116,7 @@ PROFILE_RELATIONS = (
 )
 TRIPLE_RELATIONS = {"subject": "subject in", "object": "object in"}  # whose verbs have their prepositions
 
-Step = Near | Inside | OnePer | InTexts | PerText | Related | Sample | Unique | Sort
+Step = Near | Inside | OnePer | InTexts | PerText | Related | Labelled | Headword | Sample | Unique | Sort
 
 
 def parse_reach(text: str) -> tuple[int, int] | None:
@@ -110,6 +128,10 @@ def parse_reach(text: str) -> tuple[int, int] | None:
 def parse_step(text: str, fields: Sequence[str]) -> Step:
     if text.strip() == "unique":
         return Unique()
+    if labelled := re.fullmatch(r"\s*(?:unlabell?ed|label (.+?))\s*", text):
+        return Labelled(labelled[1])
+    if text.startswith("headword "):
+        return Headword(text[9:])
     if sample := re.fullmatch(r"\s*sample (\d{1,18})(?: seed (\d{1,18}))?\s*", text):
         return Sample(int(sample[1]), int(sample[2] or 0))
     if one_per := re.fullmatch(r"\s*one per (sentence|document)\s*", text):
@@ -130,5 +152,5 @@ def parse_step(text: str, fields: Sequence[str]) -> Step:
         return Near(near[3], *reach, absent=bool(near[1]))
     raise UsageError(
         f"'{text}' is no step; steps look like 'R1 economy', 'not L5..R5 tax*', 'sample 100 seed 7',"
-        " 'sentence war', 'object of: eat', 'unique' and 'sorted L1,L2'"
+        " 'sentence war', 'object of: eat', 'label 2', 'unique' and 'sorted L1,L2'"
     )

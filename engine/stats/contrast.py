@@ -8,7 +8,7 @@ from firth.engine.arrays import Ints, run_starts
 from firth.engine.errors import UsageError
 from firth.engine.index.attributes import Attribute
 from firth.engine.options import option
-from firth.engine.query.steps import TRIPLE_RELATIONS, Inside, Near, OnePer, Related
+from firth.engine.query.steps import TRIPLE_RELATIONS, Inside, Labelled, Near, OnePer, Related
 from firth.engine.stats.collocates import WindowOptions, count_by_position
 from firth.engine.stats.counting import WORD
 from firth.engine.stats.measures import church_t, pooled_t
@@ -33,12 +33,18 @@ class ContrastOptions(WindowOptions):
     unit: str = option("window", "the company to compare", choices=UNITS)
     where_a: str | None = option(None, "texts for the first query, such as year<1900", metavar="CONDITION")
     where_b: str | None = option(None, "texts for the second (default: the rest)", metavar="CONDITION")
+    label_a: str | None = option(None, "contrast the lines with this sense label", metavar="LABEL")
+    label_b: str | None = option(None, "against those with this one", metavar="LABEL")
     sort: str = option("t", "the column to sort by", metavar="COLUMN")
 
 
 def sides(hits: "Hits", options: ContrastOptions) -> tuple["Hits", "Hits"]:
     """The two sets of hits. The first one's steps are taken for the second too."""
     a, b = options.where_a, options.where_b
+    if options.label_a or options.label_b:
+        if a or b or options.against or not (options.label_a and options.label_b):
+            raise UsageError("to contrast senses, give both labels and no second query or texts")
+        return hits.then(Labelled(options.label_a)), hits.then(Labelled(options.label_b))
     if not (a or b or options.against):
         raise UsageError("there is nothing to contrast with; give a second query, or --where-a CONDITION")
     if not (a or b):

@@ -11,6 +11,7 @@ from firth.engine.errors import UsageError
 from firth.engine.index.attributes import Attribute
 from firth.engine.options import Options, option
 from firth.engine.table import Column, Origin, Table
+from firth.engine.visible import visible
 
 if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
@@ -74,6 +75,7 @@ class Tokens(Table):
         from firth.engine.tagging.conllu import conllu_text
 
         stop, done = len(range(len(self))[:limit]), 0
+        yield f"# command = {visible(self.meta['command'])}\n"
         for page in self.pages(0, stop):
             positions = self._places(done, done := done + len(page[0]))[2]
             text = conllu_text(self._corpus, positions, page)

@@ -146,18 +146,6 @@ def test_several_processes_build_the_same_index(folder, monkeypatch):
         index_corpus(root, "shared", encoding="utf-8")
 
 
-def test_an_anchor_survives_another_tokeniser_and_new_files(folder):
-    root = folder("  «Né» isn't a well-fed cat.")
-    opened = open_corpus(root)
-    anchor = opened.anchor(int(opened.search("cat").spans.starts[0]))
-    assert (anchor.document, anchor.offset) == ("00.txt", 24)
-    (root / "0.txt").write_text("cat")
-    rebuilt = open_corpus(root, tokenizer="letters")
-    assert rebuilt.locate(anchor) == rebuilt.search("fed cat").spans.starts[0] + 1
-    (root / "00.txt").write_text("  «Né» isn't a well-fed cow.")
-    assert open_corpus(root).locate(anchor) is None
-
-
 def test_samples_are_small_and_described():
     speeches = open_corpus("speeches")
     assert speeches.index.manifest["bytes"] <= 12 * speeches.tokens

@@ -18,11 +18,16 @@ class Command(NamedTuple):
     declare: Callable[[Parser], object]
     run: Callable[[Namespace], Table | None]
 
-    def execute(self, words: list[str]) -> None:
+    def parser(self, after_name: bool = False) -> Parser:
         parser = Parser(f"firth {self.name}", self.summary, f"example:\n  firth {self.name} {self.example}")
+        if after_name:
+            parser.add_argument("command")
         self.declare(parser)
         parser.add_options("output", OutputOptions)
-        arguments = parser.read(words)
+        return parser
+
+    def execute(self, words: list[str]) -> None:
+        arguments = self.parser().read(words)
         output = OutputOptions(**given(OutputOptions, arguments))
         with progress_shown():
             table = self.run(arguments)

@@ -15,10 +15,11 @@ from firth.engine.stats.keywords import KeywordOptions
 from firth.engine.stats.repeats import RepeatOptions
 from firth.engine.stats.spread import SpreadOptions
 from firth.engine.stats.words import WordOptions
-from firth.tui.commands import dotplot
+from firth.tui.commands import completion, dotplot
 from firth.tui.commands.arguments import Parser, corpus_of, given
 from firth.tui.commands.command import Command, analysis, declare_corpus, declare_query, listing, queried
 from firth.tui.commands.output import report_reading, tell
+from firth.tui.commands.study import STUDY_COMMANDS
 from firth.tui.commands.tagging import TAGGING_COMMANDS
 
 
@@ -93,6 +94,7 @@ _ALL = [
         "words", "Frequencies of words and n-grams.", "novels --n 3 --min-freq 5", WordOptions, Corpus.words
     ),
     *TAGGING_COMMANDS,
+    *STUDY_COMMANDS,
     listing("repeats", "The longest repeated passages.", "genesis --limit 10", RepeatOptions, Corpus.repeats),
     listing(
         "keywords",
@@ -123,6 +125,13 @@ _ALL = [
         "mine",
         lambda parser: parser.add_argument("name", metavar="NAME"),
         _remove,
+    ),
+    Command(
+        "completion",
+        "A script for your shell's Tab key.",
+        "bash",
+        completion.declare,
+        completion.print_script,
     ),
 ]
 COMMANDS = {command.name: command for command in _ALL}

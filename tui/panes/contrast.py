@@ -39,7 +39,7 @@ class ContrastPane(Analysis):
         self._side = 0
         self._lists = []
         self._score = "t_church" if options.church else "t"
-        if options.against or options.where_a or options.where_b:
+        if options.against or options.where_a or options.where_b or options.label_a or options.label_b:
             settings = {name: value for name, value in options.settings().items() if name != "church"}
             self._table = table = hits.contrast(**settings | {"sort": self._score})
             t, f_a, f_b = (table.numbers(name) for name in (self._score, "f_a", "f_b"))
@@ -48,6 +48,8 @@ class ContrastPane(Analysis):
             shared = shared[np.argsort(-np.minimum(f_a, f_b)[shared], kind="stable")]
             rows = np.flatnonzero(~is_shared & (t >= 0)), shared, np.flatnonzero(~is_shared & (t < 0))[::-1]
             self._lists = [table.subset(side) for side in rows]
+        labels = filter(None, [options.label_a, options.label_b])
+        self._senses = [shown((study := hits.study()).name_of(study.find(label))) for label in labels]
         self._cells = lru_cache(512)(self._load)
         self._digits = max(
             (len(f"{side.numbers(f).max(initial=0):,}") for side in self._lists for f in ("f_a", "f_b")),
@@ -65,6 +67,8 @@ class ContrastPane(Analysis):
 
     def _names(self) -> tuple[str, str]:
         options, query = self.options, self.hits.query.text
+        if options.label_a and options.label_b:
+            return self._senses[0], self._senses[1]
         a, b = options.where_a, options.where_b
         first, second = ((a or "the rest"), (b or "the rest")) if a or b else ("", "")
         if not options.against:
@@ -150,6 +154,7 @@ class ContrastPane(Analysis):
         advice = (
             f"Press Enter and type a query to set against {shown(self.hits.query.text)}."
             "\n\nTo contrast one query in two sets of texts, fill in `where a` instead, such as year<1900."
+            " To contrast two senses, fill in their labels."
         )
         return [[], *paragraph(advice, width)]
 
@@ -185,7 +190,7 @@ class ContrastPane(Analysis):
 
     def open(self, browser: "Browser") -> Form | None:
         if not self._lists:
-            return browser.options_form("against", "where_a", "where_b", "unit")
+            return browser.options_form("against", "where_a", "where_b", "label_a", "label_b", "unit")
         self._open(browser, "f_b" if self._side == 2 else "f_a")
         return None
 

@@ -8,6 +8,8 @@ from rich.cells import cell_len
 
 from firth.engine import Corpus, Hits, Table
 from firth.engine.options import Options, option
+from firth.engine.query.matches import Spans
+from firth.engine.study.labels import UNLABELLED
 from firth.engine.query.ordering import parse_keys
 from firth.engine.query.positions import position_name
 from firth.tui.actions import Action
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 _FARTHEST_SORT = 9
 _SENTENCE_REACH = 300  # tokens; more of one sentence fits on no screen
+_WIDEST_SENSE = 14
 _PRESETS = {
     "L1,L2,L3": "by the words to the left",
     "R1,R2,R3": "by the words to the right",
@@ -31,20 +34,33 @@ _PRESETS = {
 
 
 class LinesView(Options):
-    sentences: bool = option(False, "show sentences instead of aligned lines")
     tags: bool = option(False, "show each word's tag")
 
 
 class _Hit(NamedTuple):
+    position: int
     document: int
     first: int  # the document's extent
     stop: int
     highlights: list[Highlight]  # the node's first
 
 
+def shares(hits: Hits) -> Line:
+    """Each sense's share of the labelled lines."""
+    table, study = hits.senses(), hits.study()
+    line: Line = [(f"{len(study.adrift):,} in changed texts (firth labels)  ", "error")] * bool(study.adrift)
+    done = int(table.numbers("f").sum())
+    line.append((f"{shown(study.headword)}: {done:,} of {len(hits):,} labelled ", "muted"))
+    for row in table.rows():
+        name = shown(study.names.get(row.digit, ""))
+        line += [(f" {row.digit}", "key"), (f" {name}" * bool(name) + f" {row.percent:.0f}% ", "")]
+    return line
+
+
 class LinesPane(Analysis):
     title = "Lines"
     key = "1"
+    view = "aligned lines"
     default_options = LinesView()
     options: LinesView
     hits: Hits
@@ -57,7 +73,13 @@ class LinesPane(Analysis):
         first_key = (hits.sort_keys or ["node"])[0]
         self._sort_offset = first_key if isinstance(first_key, int) else 0
         self._advice = hits.advice
-        hits.page(0, 1)  # Any sorting is done here, off the screen's thread.
+        if len(self):
+            self.span_of(0)  # Any sorting is done here, off the screen's thread.
+        self.study = hits.study()
+        self.suggestions: dict[int, int] = {}  # by position
+        self._senses: Line = []
+        self._sense_width = 0
+        self.show_labels(is_labelling=False)
 
     def __len__(self) -> int:
         return len(self.hits)
@@ -66,17 +88,72 @@ class LinesPane(Analysis):
         self.hits.page(len(self) - 1, len(self))
 
     def table(self) -> Table:
-        return self.hits.concordance(metadata=True)
+        return self.hits.concordance(metadata=True, labels=bool(self.study))
+
+    def span_of(self, number: int) -> Spans:
+        return self.hits.page(number, number + 1)
+
+    @property
+    def current(self) -> Spans:
+        return self.span_of(self.cursor)
+
+    def arrive(self, browser: "Browser") -> None:
+        self.study = self.hits.study()
+        self.show_labels(is_labelling=browser.labelling.pane is self)
+
+    def show_labels(self, is_labelling: bool) -> None:
+        """They have a column and a heading while there are any, or some are being given."""
+        if not (is_labelling or self.study or self.study.adrift):
+            self._senses, self._sense_width = [], 0
+            return
+        self._senses = shares(self.hits)
+        longest = max(map(cell_len, map(shown, self.study.names.values())), default=-1)
+        self._sense_width = min(longest + 2, _WIDEST_SENSE) + bool(self.suggestions) + 1
+
+    def suggestion_at(self, position: int) -> int | None:
+        return self.suggestions.get(position) if self.study.at(position) == UNLABELLED else None
+
+    def _sense(self, hit: _Hit, width: int) -> Line:
+        size = min(self._sense_width, max(width // 8, 3))
+        guess = self.suggestion_at(hit.position)
+        label = self.study.at(hit.position) if guess is None else guess
+        text = "·" if label == UNLABELLED else f"{'?' * (guess is not None)}{label}"
+        name = shown(self.study.names.get(label, ""))
+        return [
+            *fit([(f"{text} {name}", "mark" if text.isdigit() else "muted")], size - 1),
+            (" ", ""),
+        ] * bool(size)
+
+    def heading(self, width: int) -> Line | None:
+        return self._senses or None
+
+    def quotation(self) -> str:
+        """The current sentence with its citation."""
+        span = self.current
+        first, stop = (
+            self.corpus.sentence_limits(span.starts)[0],
+            self.corpus.sentence_limits(span.ends - 1)[1],
+        )
+        first, stop = (
+            np.maximum(first, span.starts - _SENTENCE_REACH),
+            np.minimum(stop, span.ends + _SENTENCE_REACH),
+        )
+        sentence = shown(self.corpus.index.text.passages(2 * first, 2 * stop)[0]).strip()
+        label = self.study.name_of(self.study.at(int(span.starts[0])))
+        source = f"{self.corpus.name}: {self.caption()}" + f"; {self.study.headword}, sense {label}" * bool(
+            label
+        )
+        return f"{sentence} ({shown(source)})"
 
     def _load(self, number: int) -> _Hit:
-        spans, documents = self.hits.page(number, number + 1), self.corpus.index.documents
+        spans, documents = self.span_of(number), self.corpus.index.documents
         document = int(documents.at(spans.starts)[0])
         boundary, stop = documents.boundaries[document : document + 2].tolist()
         highlights = highlights_of(self.corpus, spans, 0)
         if offset := self._sort_offset:
             position = int(spans.starts[0] + offset if offset < 0 else spans.ends[0] + offset - 1)
             highlights.append(Highlight(position, position + 1, "sorted"))
-        return _Hit(document, boundary + 1, stop, highlights)
+        return _Hit(int(spans.starts[0]), document, boundary + 1, stop, highlights)
 
     def _label(self, hit: _Hit) -> str:
         """In a corpus of one file, the file's name says nothing."""
@@ -96,17 +173,15 @@ class LinesPane(Analysis):
     def row(self, number: int, width: int) -> Line:
         hit = self._hit(number)
         label_width = min(self._label_width, max(width // 6 + 2, 6))
-        label: Line = [(abridged(self._label(hit), label_width) + " ", "muted")]
-        room = width - label_width - 1
-        if self.options.sentences:
-            left, node, right = self._sentence(hit)
-            lead = min(width_of(left), max(room - width_of(node + right), room // 3))
-            return [*label, *fit(left, lead, keep_end=True), *node, *right]
+        label: Line = [*self._sense(hit, width), (abridged(self._label(hit), label_width) + " ", "muted")]
+        return label + self._line(hit, width - width_of(label))
+
+    def _line(self, hit: _Hit, room: int) -> Line:
         start = hit.highlights[0].start
         side = (room - min(self._node_width, room // 3)) // 2
         cuts = [max(2 * (start - side), 2 * hit.first - 1), 2 * start, 2 * min(start + room, hit.stop)]
         left, rest = passages(self.corpus, cuts, hit.highlights, self._tags)
-        return [*label, *fit(left, side, keep_end=True), *rest]
+        return [*fit(left, side, keep_end=True), *rest]
 
     def _sentence(self, hit: _Hit) -> list[Line]:
         """What comes before the node, the node, and what comes after."""
@@ -146,18 +221,18 @@ class LinesPane(Analysis):
         )
         return [[], [("No hits.", "strong")], *paragraph(advice, width)]
 
-    def actions(self, browser: "Browser") -> list[Action]:
+    def sorting_actions(self, browser: "Browser") -> list[Action]:
         return [
             Action("left", "Sort one position further left", partial(self._shift, browser, -1), "←→ sort"),
             Action("right", "Sort one position further right", partial(self._shift, browser, 1)),
             Action("s", "Sort by any positions, the node, the text or a field", partial(self._ask, browser)),
+        ]
+
+    def actions(self, browser: "Browser") -> list[Action]:
+        return [
+            *self.sorting_actions(browser),
             Action("enter", "Read the text at this line", partial(self.open, browser), "enter text"),
             Action("t", "Show or hide tags", lambda: browser.route.configure(tags=not self.options.tags)),
-            Action(
-                "v",
-                "Switch between aligned lines and sentences",
-                lambda: browser.route.configure(sentences=not self.options.sentences),
-            ),
         ]
 
     def open(self, browser: "Browser") -> None:
@@ -191,3 +266,12 @@ class LinesPane(Analysis):
             return items
 
         return Chooser("Sort the lines", "Choose, or type keys in order, such as R2,L1,doc.", offer)
+
+
+class SentencesPane(LinesPane):
+    view = "sentences"
+
+    def _line(self, hit: _Hit, room: int) -> Line:
+        left, node, right = self._sentence(hit)
+        lead = min(width_of(left), max(room - width_of(node + right), room // 3))
+        return [*fit(left, lead, keep_end=True), *node, *right]

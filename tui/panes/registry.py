@@ -3,14 +3,15 @@
 from firth.tui.panes.collocates import CollocatesPane
 from firth.tui.panes.contrast import ContrastPane
 from firth.tui.panes.dotplot import DotplotPane
-from firth.tui.panes.lines import LinesPane
+from firth.tui.panes.lines import LinesPane, SentencesPane
 from firth.tui.panes.pane import Analysis
 from firth.tui.panes.profile import ProfilePane, RelationPane
+from firth.tui.panes.senses import ExamplesPane, SensesPane
 from firth.tui.panes.spread import FieldBarsPane, FitPane, MeasuresPane, TextStripsPane
 from firth.tui.panes.words import BurstinessPane, FrequencyPane, KeywordsPane, PrefixLengthsPane, RepeatsPane
 
 ANALYSES: tuple[type[Analysis], ...] = (
-    LinesPane,
+    *(LinesPane, SentencesPane, ExamplesPane, SensesPane),
     CollocatesPane,
     ContrastPane,
     *(ProfilePane, RelationPane),
