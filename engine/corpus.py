@@ -135,6 +135,18 @@ class Corpus:
     def dotplot(self, other: "Corpus | None" = None, **options: Any) -> Dotplot:
         return Dotplot(self, other, DotplotOptions(**options))
 
+    def predict(self, text: str, **options: Any) -> ArrayTable:
+        """The probability of each word that could follow a text."""
+        from firth.engine.language.predict import PredictOptions, predict
+
+        return predict(self, text, PredictOptions(**options))
+
+    def entropy(self, **options: Any) -> ArrayTable:
+        """How well each language model predicts held-out text."""
+        from firth.engine.language.entropy import EntropyOptions, entropy
+
+        return entropy(self, EntropyOptions(**options))
+
     # Documents in view
 
     def where(self, *conditions: str) -> "Corpus":

@@ -18,6 +18,7 @@ from firth.engine.stats.words import WordOptions
 from firth.tui.commands import dotplot
 from firth.tui.commands.arguments import Parser, corpus_of, given
 from firth.tui.commands.command import Command, analysis, declare_corpus, declare_query, listing, queried
+from firth.tui.commands.language import LANGUAGE_COMMANDS
 from firth.tui.commands.output import report_reading, tell
 
 
@@ -104,6 +105,7 @@ _ALL = [
         dotplot.declare,
         dotplot.run,
     ),
+    *LANGUAGE_COMMANDS,
     Command("index", "Index files and folders under a name.", "~/texts --name mine", _declare_index, _index),
     Command("corpora", "List named corpora and samples.", "", str, lambda _: listing_table(list_corpora())),
     Command(
