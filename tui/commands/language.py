@@ -1,0 +1,5 @@
+"""The language-model commands."""
+
+from firth.tui.commands.command import Command
+
+LANGUAGE_COMMANDS: list[Command] = []
