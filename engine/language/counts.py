@@ -29,9 +29,19 @@ class Level:
         # How many distinct words precede each. The longest n-grams have no use for it.
         self.continuations = arrays.get(f"continuations.{n}", self.counts)
         self.histories = len(arrays[f"keys.{n - 1}"]) if n > 1 else 1
+        self.vocabulary_size = len(arrays["keys.1"])
 
     def __len__(self) -> int:
         return len(self.keys)
+
+    @property
+    def unseen(self) -> int:
+        """How many pairs of a history that was seen and a known word never occur."""
+        return self.histories * self.vocabulary_size - len(self)
+
+    def spectrum(self, most: int) -> Ints:
+        """N(r) for each r up to `most`, with the unseen n-grams as N(0)."""
+        return np.append(self.unseen, counts_of_counts(self.counts, most)[1:])
 
     def find(self, histories: Ints, words: Ints) -> Ints:
         """The number of each n-gram, or ABSENT. An ABSENT history gives a key that none has."""
@@ -74,6 +84,13 @@ class NgramCounts:
             found = level.find(found, words)
         return found
 
+    def sequences(self, n: int, grams: Ints) -> Ints:
+        """The words of some n-grams, a row each."""
+        words = np.empty((len(grams), n), np.int64)
+        for level in reversed(self.levels[:n]):
+            grams, words[:, level.n - 1] = np.divmod(level.keys[grams], level.width)
+        return words
+
     def frequencies(self, sequences: Ints) -> Ints:
         found = self.find(sequences)
         f = np.zeros(len(found), np.int64)
@@ -106,7 +123,7 @@ def _count(text: TrainingText, order: int) -> Arrays:
         arrays |= {f"continuations.{n}": np.empty(most, np.int32)} if n < order else {}
     filled = dict.fromkeys(range(1, order + 1), 0)
 
-    for block in _whole_words(lcp):
+    for block in whole_words(lcp):
         positions, shared = suffixes[block], lcp[block]
         shared_before = lcp_after.take(positions)
         histories = np.zeros(1, np.int64)
@@ -127,7 +144,7 @@ def _count(text: TrainingText, order: int) -> Arrays:
     return {name: values[: filled[int(name.split(".")[1])]] for name, values in arrays.items()}
 
 
-def _whole_words(lcp: Ints) -> Iterator[slice]:
+def whole_words(lcp: Ints) -> Iterator[slice]:
     """Blocks of ranks, cut only where the first word changes."""
     edges = np.append(np.flatnonzero(lcp == 0), len(lcp))
     start = 0

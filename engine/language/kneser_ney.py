@@ -37,9 +37,12 @@ class _Discounted(Estimate):
         return 1 / totals, followers.sum(self._discounts.take(counts, mode="clip")) / totals
 
 
-def kneser_ney(text: TrainingText, order: int) -> NgramModel:
+def kneser_ney_model(text: TrainingText, order: int) -> NgramModel:
     """The longest history uses plain counts. Shorter ones count the distinct words before an n-gram."""
-    counts = NgramCounts.of(text, order)
+    return text.shared(f"kneser-ney-{order}", lambda: _chained(NgramCounts.of(text, order)))
+
+
+def _chained(counts: NgramCounts) -> NgramModel:
     lower = [_Discounted(level, level.continuations) for level in counts.levels[:-1]]
     top = [_Discounted(level, level.counts) for level in counts.levels]
     return NgramModel(counts, lambda length: [*lower[:length], top[length]])

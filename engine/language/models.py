@@ -12,15 +12,20 @@ Punctuation marks are words, and nothing else marks the end of a sentence. A cal
 pairs do, so ask for many at once.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from firth.engine.arrays import Floats, Ints
-from firth.engine.language.kneser_ney import kneser_ney
+from firth.engine.language import adjusted
+from firth.engine.language.interpolation import interpolated_model
+from firth.engine.language.katz import katz_model
+from firth.engine.language.kneser_ney import kneser_ney_model
+from firth.engine.language.options import DEFAULT_MODEL
 from firth.engine.language.predictor import NO_WORD, LanguageModel
-from firth.engine.language.training import IndexedText
+from firth.engine.language.training import IndexedText, TrainingText
+from firth.engine.language.variable import variable_model
 from firth.engine.readers.tokenizers import tokenizer
 from firth.engine.spelling import lower, standard
 
@@ -30,10 +35,27 @@ if TYPE_CHECKING:
 __all__ = ["NO_WORD", "LanguageModel", "language_model", "rank_of", "text_ids", "word_ids"]
 
 
-def language_model(corpus: "Corpus", order: int = 3, case: bool = False) -> LanguageModel:
+_MAKERS: dict[str, Callable[[TrainingText, int], LanguageModel]] = {
+    "mle": adjusted.maximum_likelihood_model,
+    "add-one": adjusted.add_one_model,
+    "good-turing": adjusted.good_turing_model,
+    "held-out": adjusted.held_out_model,
+    "katz": katz_model,
+    "interpolated": interpolated_model,
+    "kneser-ney": kneser_ney_model,
+    "variable": variable_model,
+}
+
+
+def language_model(
+    corpus: "Corpus", order: int = 3, case: bool = False, name: str = DEFAULT_MODEL
+) -> LanguageModel:
     """The model of the documents in view. The first call counts their n-grams, and later ones are free."""
-    text = indexed_text(corpus, case)
-    return text.shared(f"kneser-ney-{order}", lambda: kneser_ney(text, order))
+    return trained(name, indexed_text(corpus, case), order)
+
+
+def trained(name: str, text: TrainingText, order: int) -> LanguageModel:
+    return text.shared(f"model-{name}-{order}", lambda: _MAKERS[name](text, order))
 
 
 def indexed_text(corpus: "Corpus", case: bool) -> IndexedText:

@@ -1,5 +1,6 @@
 """An n-gram model as a chain of estimates, each for a history one word longer than the last."""
 
+import mmap
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
@@ -38,9 +39,9 @@ class Estimate(ABC):
 
     def __init__(self, level: Level) -> None:
         self.level = level
-        # Worked out for a history when it is first met. Until then its page takes no memory.
-        self._factors = np.zeros((level.histories, 2))
-        self._is_ready = np.zeros(level.histories, np.bool_)
+        # Worked out for a history when it is first met, so that a model is ready at once.
+        self._factors = _sparse_zeros(2 * level.histories, np.float64).reshape(-1, 2)
+        self._is_ready = _sparse_zeros(level.histories, np.bool_)
 
     @abstractmethod
     def adjusted(self, grams: Ints) -> Floats:
@@ -71,6 +72,11 @@ class Estimate(ABC):
     def of_seen(self, grams: Ints, scales: Floats, passed_on: Floats) -> Floats:
         own = scales * self.adjusted(grams)
         return own + passed_on if self.interpolates else own
+
+
+def _sparse_zeros(size: int, kind: type[np.generic]) -> Ints:
+    """Zeros that take memory 4 kB at a time as they are written. numpy's own would take 2 MB."""
+    return np.frombuffer(mmap.mmap(-1, max(size, 1) * np.dtype(kind).itemsize), kind, size)
 
 
 class NgramModel(LanguageModel):

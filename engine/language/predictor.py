@@ -26,6 +26,7 @@ class LanguageModel(ABC):
         self.unknown = words.width - 1
         self.is_known = np.zeros(words.width, np.bool_)
         self.is_known[counts.vocabulary] = True
+        self.outcomes = np.append(counts.vocabulary, self.unknown)
         self.unknown_share = float((np.count_nonzero(words.counts == 1) + 1) / (words.counts.sum() + 2))
 
     @abstractmethod
@@ -41,7 +42,7 @@ class LanguageModel(ABC):
 
         A word that is not known gets the probability of all unknown words together.
         """
-        histories, words = self._within_reach(histories), np.asarray(words, np.int64)
+        histories, words = self.within_reach(histories), np.asarray(words, np.int64)
         lengths = _lengths(histories)
         p = np.full(len(words), self.unknown_share)
         is_known = self.is_known[words]
@@ -53,7 +54,7 @@ class LanguageModel(ABC):
 
     def distribution(self, history: Ints | Sequence[int]) -> Floats:
         """The probability of each id after a history. It sums to 1, and `unknown` comes last."""
-        recent = self._within_reach(np.array([history], np.int64))
+        recent = self.within_reach(np.array([history], np.int64))
         p = self.all_known(recent[0, recent.shape[1] - _lengths(recent)[0] :])
         p *= 1 - self.unknown_share
         p[self.unknown] = self.unknown_share
@@ -61,12 +62,17 @@ class LanguageModel(ABC):
 
     def histories(self, words: Ints) -> Ints:
         """The history of each word of a running text."""
-        padded = np.concatenate([np.full(self.reach, NO_WORD), words]).astype(np.int64)
-        return sliding_window_view(padded, self.reach)[: len(words)]
+        return windows(words, self.reach)
 
-    def _within_reach(self, histories: Ints) -> Ints:
+    def within_reach(self, histories: Ints) -> Ints:
         histories = np.asarray(histories, np.int64)
         return histories[:, max(histories.shape[1] - self.reach, 0) :]
+
+
+def windows(words: Ints, reach: int) -> Ints:
+    """A row for each word, of the `reach` before it."""
+    padded = np.concatenate([np.full(reach, NO_WORD), words]).astype(np.int64)
+    return sliding_window_view(padded, reach)[: len(words)]
 
 
 def _lengths(histories: Ints) -> Ints:
