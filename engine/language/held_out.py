@@ -49,6 +49,7 @@ def split(text: TrainingText, at_end: bool = False) -> Split:
     def joined(chosen: list[Ints]) -> Ints:
         return np.concatenate([part for piece in chosen for part in (piece, ids[:1])])
 
+    checkpoint()
     held_out = joined(pieces[1::2]).astype(np.int64)
     held_out[held_out == text.boundary] = NO_WORD
     return Split(TrainingText(joined(pieces[::2]), text.boundary), held_out)

@@ -1,7 +1,7 @@
 """The text that a model learns from: a corpus in its index, or a part of one that is sorted anew."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, TypeVar, cast
 
 import numpy as np
@@ -10,6 +10,7 @@ from firth.engine.arrays import Ints
 from firth.engine.index.attributes import Attribute
 from firth.engine.index.derived import Arrays
 from firth.engine.index.sorted_text import SortedText
+from firth.engine.work import Task, report
 
 if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
@@ -32,7 +33,8 @@ class TrainingText:
         return self._ids
 
     def _sort(self) -> SortedText:
-        return SortedText.of(self._ids, self.boundary)
+        sorting = Task(partial(SortedText.of, self._ids, self.boundary))
+        return sorting.result(meanwhile=partial(report, "Sorting the text", 0.3))
 
     @cached_property
     def sorted(self) -> SortedText:

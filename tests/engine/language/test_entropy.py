@@ -68,7 +68,7 @@ def test_huffman_codes_are_complete_and_shortest(weights):
 
 
 def test_churchs_table_for_a_random_split():
-    # N(r) for the bigrams of the AP newswire (Church and Gale, 1991)
+    # The slide omits N(r). Given N(0), its Good-Turing column fixes the rest to within its rounding.
     n = np.array([74_671_100_000, 2_018_046, 449_721, 188_933, 105_668, 68_379, 48_190, 35_709])
     assert good_turing(n).tolist() == pytest.approx(
         [0.000027026, 0.4457, 1.26, 2.237, 3.236, 4.23, 5.19], 1e-3
