@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 # Each has a function `layer(index, name)`. They are named here so that a look-up does not load them.
 COMPUTED = {
+    "class": "firth.engine.contexts.word_classes",
     "tag": "firth.engine.tagging.layers",
     "lemma": "firth.engine.tagging.layers",
     "chunk": "firth.engine.tagging.layers",

@@ -132,6 +132,18 @@ class Corpus:
             return keywords(self, KeywordOptions(**options), against)
         return keywords(self, KeywordOptions(against=against, **options))
 
+    def classes(self, **options: Any) -> ArrayTable:
+        """Classes of words that keep the same company."""
+        from firth.engine.contexts.word_tables import ClassOptions, classes
+
+        return classes(self, ClassOptions(**options))
+
+    def similar(self, word: str, **options: Any) -> ArrayTable:
+        """The words whose company is most like this one's."""
+        from firth.engine.contexts.word_tables import SimilarOptions, similar
+
+        return similar(self, word, SimilarOptions(**options))
+
     def dotplot(self, other: "Corpus | None" = None, **options: Any) -> Dotplot:
         return Dotplot(self, other, DotplotOptions(**options))
 

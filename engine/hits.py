@@ -21,6 +21,7 @@ from firth.engine.query.parse import parse_query
 from firth.engine.query.positions import parse_window
 from firth.engine.query.steps import (
     UNITS,
+    InClass,
     Inside,
     InTexts,
     Near,
@@ -172,6 +173,10 @@ class Hits:
                 else:
                     chosen = (counts >= step.least) & (counts <= step.most)
                 matches = matches.take(np.flatnonzero(chosen.repeat(counts)))
+            case InClass(text):
+                from firth.engine.contexts.tables import members
+
+                matches = matches.take(members(self, text))
             case Sample():
                 matches = selection.sample(matches, step, self.corpus)
             case Unique():
@@ -257,6 +262,12 @@ class Hits:
         if isinstance(against, Hits):
             return contrast(self, ContrastOptions(**options), against)
         return contrast(self, ContrastOptions(against=against, **options))
+
+    def contexts(self, **options: Any) -> Table:
+        """The lines, each with its class of similar contexts."""
+        from firth.engine.contexts.tables import ContextOptions, contexts
+
+        return contexts(self, ContextOptions(**options))
 
     def spread(self, **options: Any) -> ArrayTable:
         """Burstiness and dispersion; with `field`, frequencies by metadata; with `fit`, three models."""

@@ -51,6 +51,15 @@ class InTexts(NamedTuple):
         return f"in {self.condition}"
 
 
+class InClass(NamedTuple):
+    """Keep the lines of a context class. The text names it, with the settings that made it."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return f"class {self.text}"
+
+
 class PerText(NamedTuple):
     """Keep the lines of the documents that have from `least` to `most` of them."""
 
@@ -83,7 +92,7 @@ class Sort(NamedTuple):
 
 UNITS = ("node", "sentence", "document")
 
-Step = Near | Inside | OnePer | InTexts | PerText | Sample | Unique | Sort
+Step = Near | Inside | OnePer | InTexts | InClass | PerText | Sample | Unique | Sort
 
 
 def parse_reach(text: str) -> tuple[int, int] | None:
@@ -101,6 +110,8 @@ def parse_step(text: str, fields: Sequence[str]) -> Step:
         return OnePer(one_per[1])
     if per_text := re.fullmatch(r"\s*(\d{1,18})\.\.(\d{1,18}) per document\s*", text):
         return PerText(int(per_text[1]), int(per_text[2]))
+    if text.startswith("class "):
+        return InClass(text[6:])
     if text.startswith("in "):
         return InTexts(text[3:])
     if sort := re.fullmatch(r"\s*sort(?:ed)? (.+)", text):

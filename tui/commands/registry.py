@@ -15,7 +15,7 @@ from firth.engine.stats.keywords import KeywordOptions
 from firth.engine.stats.repeats import RepeatOptions
 from firth.engine.stats.spread import SpreadOptions
 from firth.engine.stats.words import WordOptions
-from firth.tui.commands import dotplot
+from firth.tui.commands import contexts, dotplot
 from firth.tui.commands.arguments import Parser, corpus_of, given
 from firth.tui.commands.command import Command, analysis, declare_corpus, declare_query, listing, queried
 from firth.tui.commands.output import report_reading, tell
@@ -79,6 +79,7 @@ _ALL = [
         _declare_contrast,
         _contrast,
     ),
+    *contexts.COMMANDS,
     analysis(
         "spread",
         "Where a query's hits fall, and how burstily.",

@@ -1,18 +1,22 @@
 """Every pane in the pane bar. Those that share a key are its views, in the order that `v` shows them."""
 
 from firth.tui.panes.collocates import CollocatesPane
+from firth.tui.panes.contexts import CONTEXT_VIEWS
 from firth.tui.panes.contrast import ContrastPane
 from firth.tui.panes.dotplot import DotplotPane
 from firth.tui.panes.lines import LinesPane
 from firth.tui.panes.pane import Analysis
 from firth.tui.panes.spread import FieldBarsPane, FitPane, MeasuresPane, TextStripsPane
+from firth.tui.panes.word_classes import SimilarPane, WordClassesPane
 from firth.tui.panes.words import BurstinessPane, FrequencyPane, KeywordsPane, PrefixLengthsPane, RepeatsPane
 
 ANALYSES: tuple[type[Analysis], ...] = (
     LinesPane,
     CollocatesPane,
     ContrastPane,
+    *CONTEXT_VIEWS,
+    SimilarPane,
     *(TextStripsPane, FieldBarsPane, FitPane, MeasuresPane),
-    *(FrequencyPane, BurstinessPane, KeywordsPane, RepeatsPane, PrefixLengthsPane),
+    *(FrequencyPane, BurstinessPane, KeywordsPane, RepeatsPane, PrefixLengthsPane, WordClassesPane),
     DotplotPane,
 )
