@@ -1,0 +1,1 @@
+"""Distances between contexts, their alignment, and the classes of contexts and of words."""

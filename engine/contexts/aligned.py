@@ -1,0 +1,106 @@
+"""The lines of a class as an aligned table, and the pattern that sums them up."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from firth.engine.arrays import Ints, tally
+from firth.engine.contexts.alignment import GAP, Template
+from firth.engine.contexts.likeness import Likeness
+from firth.engine.contexts.windows import blocks
+from firth.engine.query.positions import position_name
+
+_TEMPLATE_LINES = 40
+_ALTERNATIVES = 3
+_LEAST_LIFT = 4  # of a word's share over its rate in the corpus
+_LEAST_SHARE = 0.08  # of a word in a pattern
+_LEAST_COVER = 0.3  # of a column's words together
+NODE, ANY_WORD, EDGE = "~", "_", "¶"
+
+
+def spaced(rows: Ints, most: int) -> Ints:
+    """Some rows from all through."""
+    return rows if len(rows) <= most else rows[np.arange(most) * len(rows) // most]
+
+
+class Distribution(NamedTuple):
+    """A column's words, the commonest first. Gaps and the edges of texts are not words."""
+
+    ids: Ints
+    counts: Ints
+
+
+class Aligned:
+    """Columns run as they are read, and are named outward from the node: L2 L1 R1 R2."""
+
+    def __init__(self, likeness: Likeness, rows: Ints) -> None:
+        self._windows = windows = likeness.windows
+        self.attribute = windows.attribute
+        drawn = windows.of(spaced(rows, _TEMPLATE_LINES))
+        central = likeness.measure.distances(drawn, drawn).sum(axis=1).argsort(kind="stable")
+        left, right = (Template(side.T[central], likeness.measure) for side in drawn)
+        self.left_columns = left.columns
+        self.names = [position_name(n) for n in range(-left.columns, right.columns + 1) if n]
+
+        self._places = np.empty((len(rows), sum(windows.window)), np.uint8)  # the column of each token
+        cells, distances = np.full((len(rows), len(self.names)), GAP, np.int32), np.empty(len(rows))
+        for block in blocks(len(rows), "Aligning lines", 5_000):
+            tokens = windows.of(rows[block])
+            (before, far), (after, further) = left.fit(tokens.left.T), right.fit(tokens.right.T)
+            self._places[block] = np.hstack([left.columns - 1 - before, left.columns + after])
+            np.put_along_axis(cells[block], self._places[block], np.concatenate(tokens).T, axis=1)
+            distances[block] = far + further
+        order = distances.argsort(kind="stable")  # the most typical lines first
+        self.rows, self.cells, self._places = rows[order], cells[order], self._places[order]
+        self.distributions = [self._distribution(column) for column in self.cells.T]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def _distribution(self, column: Ints) -> Distribution:
+        ids, counts = tally(column[(column != GAP) & (column != self.attribute.boundary)])
+        order = np.argsort(-counts, kind="stable")
+        return Distribution(ids[order], counts[order])
+
+    def words(self, start: int, stop: int) -> list[list[str | None]]:
+        """Some lines' cells with their capitals: None for a gap, and nothing beyond the text's edge."""
+        cased = self._windows.hits.corpus.attribute("word", case=True)
+        ids = np.full(self.cells[start:stop].shape, GAP)
+        positions = np.concatenate(self._windows.positions(self.rows[start:stop])).T
+        np.put_along_axis(ids, self._places[start:stop], cased.at(positions), axis=1)
+        others = {GAP: None, cased.boundary: ""}
+        return [[others[n] if n in others else cased.lexicon[n] for n in line] for line in ids.tolist()]
+
+    def having(self, column: int, word: int) -> Ints:
+        """The rows of `hits.spans` with a word in a column."""
+        return np.sort(self.rows[self.cells[:, column] == word])
+
+    def pattern(self) -> tuple[str, str]:
+        """What stands before the node and after it, such as `a` and `{economy|defense} and`."""
+        left = self._slots(range(self.left_columns)[::-1])
+        return " ".join(left[::-1]), " ".join(self._slots(range(self.left_columns, len(self.names))))
+
+    def _slots(self, outward: range) -> list[str]:
+        """The further from the node, the more lines must agree for a column to be worth reading."""
+        slots: list[str] = []
+        for column in outward:
+            cells = self.cells[:, column]
+            if (cells == self.attribute.boundary).mean() > 0.5:
+                return [*slots, EDGE]
+            words, share = self._telling(column)
+            if share >= _LEAST_COVER + 0.1 * len(slots) + 0.1 * slots.count(ANY_WORD):
+                slots.append(words[0] if len(words) == 1 and share > 0.5 else "{" + "|".join(words) + "}")
+            elif (cells == GAP).mean() < 0.5:
+                slots.append(ANY_WORD)
+        return slots[: max((n + 1 for n, slot in enumerate(slots) if slot != ANY_WORD), default=0)]
+
+    def _telling(self, column: int) -> tuple[list[str], float]:
+        """The common words of a column that are not just common everywhere, and their share."""
+        ids, counts = (values[: 2 * _ALTERNATIVES] for values in self.distributions[column])
+        corpus, shares = self._windows.hits.corpus, counts / len(self)
+        usual = corpus.counts(self.attribute, ids.astype(np.int64)) / corpus.tokens
+        is_common = (shares >= max(_LEAST_SHARE, shares.max(initial=0) / 4)) & (counts > 1)
+        kept = np.flatnonzero((shares > 0.5) | is_common & (shares > _LEAST_LIFT * usual))[:_ALTERNATIVES]
+        return [word.strip() or "␣" for word in self.attribute.lexicon.strings.take(ids[kept])], shares[
+            kept
+        ].sum()

@@ -1,0 +1,102 @@
+"""The commands for contexts and word classes. Their analyses are loaded only when one is run."""
+
+from argparse import Namespace
+from typing import Any
+
+from firth.engine import Corpus, Hits, Table
+from firth.engine.contexts.options import (
+    AlignOptions,
+    ChanceOptions,
+    ClassOptions,
+    ContextOptions,
+    NearestOptions,
+    SimilarOptions,
+    TreeOptions,
+)
+from firth.tui.commands.arguments import Parser, given
+from firth.tui.commands.command import Command, analysis, declare_corpus, listing, opened
+from firth.tui.commands.output import OutputOptions, tell
+
+
+def _declare_align(parser: Parser) -> None:
+    parser.add_argument("texts", nargs="+", metavar="TEXT", help="two or more phrases, each in quotes")
+    parser.add_options("the alignment", AlignOptions)
+
+
+def _align(arguments: Namespace) -> Table:
+    from firth.engine.contexts.texts import Alignment
+
+    table = Alignment(arguments.texts, AlignOptions(**given(AlignOptions, arguments)))
+    if OutputOptions(**given(OutputOptions, arguments)).chosen_format == "table":
+        distances = [f"{name} {round(value, 3):g}" for name, value in table.distances.items()]
+        tell("The first two: " + ", ".join(distances[:4]), ", ".join(distances[4:]))
+    return table
+
+
+def _nearest(hits: Hits, **options: Any) -> Table:
+    from firth.engine.contexts.tables import nearest
+
+    return nearest(hits, NearestOptions(**options))
+
+
+def _tree(hits: Hits, **options: Any) -> Table:
+    from firth.engine.contexts.tree import Tree
+
+    return Tree(hits, TreeOptions(**options))
+
+
+def _chance(corpus: Corpus, **options: Any) -> Table:
+    from firth.engine.contexts.chance import chance
+
+    return chance(corpus, ChanceOptions(**options))
+
+
+def _declare_similar(parser: Parser) -> None:
+    declare_corpus(parser, SimilarOptions)
+    parser.add_argument("word", metavar="WORD", help="one word")
+
+
+def _similar(arguments: Namespace) -> Table:
+    options = given(SimilarOptions, arguments)
+    return opened(arguments).similar(arguments.word, **options)
+
+
+COMMANDS = [
+    analysis(
+        "contexts",
+        "Lines in classes of similar contexts.",
+        "speeches strong --summary",
+        ContextOptions,
+        Hits.contexts,
+    ),
+    analysis(
+        "nearest", "The lines most like one line.", "speeches strong --line 9", NearestOptions, _nearest
+    ),
+    analysis(
+        "tree", "What precedes and follows, as a tree.", "speeches strong --order 1", TreeOptions, _tree
+    ),
+    Command(
+        "align",
+        "Phrases aligned in a table, and their distances.",
+        "'the boy went home' 'the tall boy drove home'",
+        _declare_align,
+        _align,
+    ),
+    listing(
+        "chance",
+        "Distances between real contexts against those between random ones.",
+        "speeches --half-weight 12",
+        ChanceOptions,
+        _chance,
+    ),
+    listing(
+        "classes",
+        "Classes of words that keep the same company.",
+        "novels --summary",
+        ClassOptions,
+        Corpus.classes,
+    ),
+    Command(
+        "similar", "The words whose company is like a word's.", "speeches strong", _declare_similar, _similar
+    ),
+]
