@@ -19,7 +19,7 @@ from firth.engine.work import checkpoint
 
 _DAMPING = 0.85  # the power to which counts are raised, so that a few fixed phrases do not decide
 _TRAIT_WEIGHTS = np.array([5.0, 1.5, 1.0, 0.5])  # the shape, and the last one, two and three letters
-_SMOOTHING = 1.0  # words of average spelling that each class is taken to have, or small ones draw in oddities
+_SMOOTHING = 100  # words of average spelling that each class is taken to have, or small ones draw in oddities
 _OPENNESS = 1.5  # the pull of a class that has many words
 _FINE_ROUNDS, _FINAL_ROUNDS = 6, 4
 _FINE_WORDS = 60_000  # Rarer words wait for the final rounds.
