@@ -52,8 +52,8 @@ def purity_and_v_measure(classes, gold):
     return 100 * joint.max(axis=1).sum(), 200 * (apart - entropy(joint)) / apart
 
 
-def sense_hits(path, folder, seed):
-    """2,000 shuffled instances, a document each, without their tags; and their senses."""
+def sense_hits(path, folder, seed, count=2000):
+    """Shuffled instances, a document each, without their tags; and their senses."""
     instances = re.findall(r'senseid="([^"]+)".*?<context>(.*?)</context>', path.read_text("latin-1"), re.S)
     random.Random(seed).shuffle(instances)
     folder.mkdir()
@@ -62,12 +62,12 @@ def sense_hits(path, folder, seed):
         return " ".join(re.findall(r"<wf[^>]*>(.*?)</wf>", markup)).split()
 
     heads = []
-    for number, (_, context) in enumerate(instances[:2000]):
+    for number, (_, context) in enumerate(instances[:count]):
         (folder / f"{number:04}.txt").write_text(" ".join(tokens(context)))
         heads.append(len(tokens(context.partition("<head>")[0])))
     corpus = open_corpus(folder, reader="text", tokenizer="spaces")
     hits = corpus.fixed_hits(path.stem, corpus.index.documents.boundaries[:-1] + 1 + heads, 1)
-    return hits, [sense for sense, _ in instances[:2000]]
+    return hits, [sense for sense, _ in instances[:count]]
 
 
 def senses(folder, scratch):
@@ -76,11 +76,13 @@ def senses(folder, scratch):
         [sense_hits(folder / f"{word}.pos", scratch / f"{word}{seed}", seed) for seed in range(3)]
         for word in SENSE_WORDS
     ]
-    for name, settings in SENSE_SETTINGS.items():
+    whole = [[sense_hits(folder / f"{word}.pos", scratch / word, 0, None)] for word in SENSE_WORDS]
+    rows = [(name, settings, data) for name, settings in SENSE_SETTINGS.items()]
+    for name, settings, words in [*rows, ("Default, all instances: 2,000 clustered", {}, whole)]:
         options = GroupingOptions(**{"classes": 30} | settings)
         purities = [
             np.mean([purity_and_v_measure(context_classes(h, options).labels, gold)[0] for h, gold in sets])
-            for sets in data
+            for sets in words
         ]
         print(f"| {name} | {' | '.join(f'{p:.1f}' for p in [*purities, np.mean(purities)])} |", flush=True)
 
@@ -150,7 +152,7 @@ def pairs(source):
 def large(source):
     corpus = open_corpus(source)
     word = min(corpus.words(min_freq=5000).rows(), key=lambda row: row.f)
-    run(FIRTH, "contexts", source, word.word, "--summary")
+    seconds_and_peak(FIRTH, "contexts", source, word.word, "--summary")  # so that compiling is not timed
     heading("")
     times = []
     for _ in range(5):
@@ -162,6 +164,9 @@ def large(source):
     report(f"Key to classes of {word.f:,} hits, in a new browser", np.median(times), target="1 s")
     time, peak = seconds_and_peak(FIRTH, "contexts", source, "the", "--sample", "1000000", "--summary")
     report(f"Classes of a million hits, whole process, {peak / 1e6:,.0f} MB", time, target="5 s, 1 GB")
+    time, peak = seconds_and_peak(FIRTH, "classes", source, "--summary")
+    report(f"Word classes of {corpus.tokens:,} tokens, {peak / 1e6:,.0f} MB", time)
+    report("Similar words, whole process", seconds_and_peak(FIRTH, "similar", source, word.word)[0])
 
 
 if __name__ == "__main__":

@@ -85,7 +85,10 @@ class ContextClasses:
         if not topics or not len(topics.words):
             return [[] for _ in self.sizes]
         hits, bags = self.likeness.windows.hits, topics.of(sample)
-        lexicon, nodes = hits.corpus.index.words.lexicon, hits.corpus.index.words.at(hits.spans.starts[sample])
+        lexicon, nodes = (
+            hits.corpus.index.words.lexicon,
+            hits.corpus.index.words.at(hits.spans.starts[sample]),
+        )
         membership = np.eye(len(self))[self.labels[sample]]
         passages = bags._replace(values=np.ones_like(bags.values)).transposed_times(membership)
         expected = passages.sum(axis=1, keepdims=True) * membership.mean(axis=0)

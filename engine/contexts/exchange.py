@@ -6,6 +6,7 @@ Pr(class | class before) Pr(word | class).
 """
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,11 +20,20 @@ from firth.engine.work import checkpoint
 
 _DAMPING = 0.85  # the power to which counts are raised, so that a few fixed phrases do not decide
 _TRAIT_WEIGHTS = np.array([5.0, 1.5, 1.0, 0.5])  # the shape, and the last one, two and three letters
-_SMOOTHING = 100  # words of average spelling that each class is taken to have, or small ones draw in oddities
+# Each class is taken to have this many words of average spelling, or small ones would draw in oddities.
+_SMOOTHING = 100
 _OPENNESS = 1.5  # the pull of a class that has many words
 _FINE_ROUNDS, _FINAL_ROUNDS = 6, 4
 _FINE_WORDS = 60_000  # Rarer words wait for the final rounds.
 _STEPS = 1 << 20  # between checks for cancelling
+
+
+class _Model(NamedTuple):
+    pairs: Ints  # how often each class follows each
+    terms: Ints  # x log x of those
+    masses: Ints  # the pairs that each class is in
+    members: Ints  # its words
+    having: Ints  # for each trait, the words of each class that have it
 
 
 @kernel
@@ -32,21 +42,19 @@ def _x_log_x(x: float) -> float:
 
 
 @kernel
-def _count(
-    word: int, label: int, sign: int, around: Ints, own: float, traits: Ints, model: tuple[Ints, ...]
-) -> None:
-    """Add a word to a class, or take it out."""
+def _count(word: int, label: int, sign: int, around: Ints, own: float, traits: Ints, model: _Model) -> None:
+    """Add a word to a class, or take it out. `around` has its neighbours' classes, and `own` its repeats."""
     pairs, terms, masses, members, having = model
     pairs[label, label] += sign * own
-    masses[label, 0] += sign * 2 * own
+    masses[label] += sign * 2 * own
     for other in range(len(pairs)):
         if around[0, other] or around[1, other] or other == label:
             pairs[other, label] += sign * around[0, other]
             pairs[label, other] += sign * around[1, other]
-            masses[label, 0] += sign * (around[0, other] + around[1, other])
+            masses[label] += sign * (around[0, other] + around[1, other])
             terms[other, label] = _x_log_x(pairs[other, label])
             terms[label, other] = _x_log_x(pairs[label, other])
-    members[label, 0] += sign
+    members[label] += sign
     for trait in traits[word]:
         having[trait, label] += sign
 
@@ -57,12 +65,11 @@ def _exchange(
     labels: Ints,
     sides: tuple[tuple[Ints, Ints, Ints], ...],
     traits: Ints,
-    priors: tuple[Ints, Ints],
-    model: tuple[Ints, ...],
+    trust: float,
+    model: _Model,
 ) -> None:
     """Move each word to its best class. The last label is for the edges of texts and for unclassed words."""
     pairs, terms, masses, members, having = model
-    weights, commonness = priors
     count = len(pairs) - 1
     around, gains = np.zeros((2, count + 1)), np.zeros(count)
     for word in words:
@@ -79,16 +86,14 @@ def _exchange(
         _count(word, labels[word], -1, around, own, traits, model)
         for label in range(count):
             inner, before, after = pairs[label, label], around[0, label], around[1, label]
-            gain = _x_log_x(masses[label, 0]) - _x_log_x(masses[label, 0] + mass)
+            gain = _x_log_x(masses[label]) - _x_log_x(masses[label] + mass)
             if own or (before and after):  # The loop below counts the two sides of this cell apart.
                 gain += _x_log_x(inner + before + after + own) + terms[label, label]
                 gain -= _x_log_x(inner + before) + _x_log_x(inner + after)
-            gain += weights[-1] * np.log(members[label, 0] + 0.5)
+            prior = _OPENNESS * np.log(members[label] + 0.5)
             for n, trait in enumerate(traits[word]):
-                gain += weights[n] * np.log(
-                    (having[trait, label] + commonness[trait]) / (members[label, 0] + weights[-2])
-                )
-            gains[label] = gain
+                prior += _TRAIT_WEIGHTS[n] * np.log(having[trait, label] / (members[label] + _SMOOTHING))
+            gains[label] = gain + trust * prior
         for other in range(count + 1):
             for label in range(count if around[0, other] else 0):
                 gains[label] += _x_log_x(pairs[other, label] + around[0, other]) - terms[other, label]
@@ -154,17 +159,17 @@ class _Exchange:
         labels, size = labels.astype(np.int32), count + 1
         pairs = class_pairs(self._neighbours, labels, size)
         cells = self._traits.astype(np.int64) * size + labels[:-1, None]
-        model = (
+        having = np.bincount(cells.ravel(), minlength=len(self._commonness) * size).reshape(-1, size)
+        model = _Model(
             pairs,
             pairs * np.log(np.maximum(pairs, 1e-9)),
-            (pairs.sum(axis=0) + pairs.sum(axis=1))[:, None].copy(),
-            np.bincount(labels[:-1], minlength=size)[:, None].astype(np.float64),
-            np.bincount(cells.ravel(), minlength=len(self._commonness) * size).reshape(-1, size) * 1.0,
+            pairs.sum(axis=0) + pairs.sum(axis=1),
+            np.bincount(labels[:-1], minlength=size),
+            having + _SMOOTHING * self._commonness[:, None],
         )
-        priors = np.array([*trust * _TRAIT_WEIGHTS, _SMOOTHING, trust * _OPENNESS]), _SMOOTHING * self._commonness
         sides = tuple(side[:3] for side in self._neighbours)
         for block in blocks(len(words), stage, max(8 * _STEPS // size**2, 100)):
-            _exchange(words[block], labels, sides, self._traits, priors, model)
+            _exchange(words[block], labels, sides, self._traits, float(trust), model)
         return labels
 
     def merged(self, labels: Ints, count: int, wanted: int, f: Ints) -> Ints:

@@ -125,6 +125,7 @@ class AlignOptions(_Weighted):
         None, "costs of substitutions and insertions, such as 'went:drove=0.5 tall=0.2'", metavar="COSTS"
     )
     distributions: bool = option(False, "print the words of each column, with their shares")
+    edit_table: bool = option(False, "print the table of edit distances between the first two's beginnings")
     tokenizer: str = option("words", "how text is cut into tokens", choices=TOKENIZERS)
     case: bool = option(False, "compare words with their capitals")
 

@@ -85,7 +85,7 @@ class Similarity:
         """What each cosine would be with more evidence, by Monte Carlo simulation.
 
         Common words are made rare by drawing a few of their occurrences. A line through their cosines before
-        and after says how far a cosine from so few can be believed.
+        and after says how far a cosine from so few can be believed. None is raised.
         """
         random, lines = np.random.default_rng(0), []
         common = np.flatnonzero(self.f >= _COMMON)
@@ -100,7 +100,7 @@ class Similarity:
             lines.append((slope, cosines[models].mean() - slope * seen.mean()))
         at, known = np.log(np.maximum(self.f, 1)), np.log(_FREQUENCIES)
         slopes, intercepts = (np.interp(at, known, values) for values in zip(*lines, (1, 0), strict=True))
-        return np.asarray(np.clip(slopes * cosines + intercepts, 0, 1))
+        return np.asarray(np.clip(slopes * cosines + intercepts, 0, cosines))
 
     def shared(self, word: int) -> str:
         """The neighbours that add most to a word's cosine."""

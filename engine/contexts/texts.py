@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from firth.engine.contexts.alignment import GAP, align
+from firth.engine.contexts.alignment import GAP, align, edit_table
 from firth.engine.contexts.measures import Contexts, Costs, Measure
 from firth.engine.contexts.options import MEASURES, AlignOptions, number_between
 from firth.engine.contexts.tables import GAP_SIGN
@@ -20,12 +20,14 @@ _MOST_TOKENS = 100
 
 
 class Alignment(ArrayTable):
-    """A row for each text, or with `distributions` for each word of each column."""
+    """A row for each text, unless the options ask for the columns' words or for the edit table."""
 
     def __init__(self, texts: Sequence[str], options: AlignOptions) -> None:
         self._options = options
         if not 2 <= len(texts) <= _MOST_TEXTS:
             raise UsageError(f"give 2 to {_MOST_TEXTS} texts, each in its own quotation marks")
+        if options.distributions and options.edit_table:
+            raise UsageError("choose one of --distributions and --edit-table")
         cut = tokenizer(options.tokenizer, None).tokens
         tokens = [[self._normal(token.word) for token in cut(text)] for text in texts]
         if max(map(len, tokens)) > _MOST_TOKENS or not any(tokens):
@@ -43,10 +45,15 @@ class Alignment(ArrayTable):
             for name in MEASURES
         }
         self.shared = len({*tokens[0]} & {*tokens[1]})
-        table = align([np.array(text, np.int32) for text in sequences], local if options.local else plain)
+        arrays, chosen = [np.array(text, np.int32) for text in sequences], local if options.local else plain
+        table = align(arrays, chosen)
         self.alignment = [[None if n == GAP else words[n] for n in row] for row in table.tolist()]
         columns = [[word or GAP_SIGN for word in column] for column in zip(*self.alignment, strict=True)]
         data: dict[Column, Values] = {Column(str(n), str): Labels.of(c) for n, c in enumerate(columns, 1)}
+        if options.edit_table:
+            across = [Column(f"{n} {word}".strip(), float) for n, word in enumerate(["", *tokens[0]])]
+            data = {Column("word", str): Labels.of([GAP_SIGN, *tokens[1]])}
+            data |= zip(across, edit_table(arrays[0], arrays[1], chosen).T, strict=True)
         super().__init__(_distributions(columns) if options.distributions else data)
 
     def _normal(self, word: str) -> str:

@@ -25,7 +25,7 @@ _NUMBERS = 18  # cells for a class's number, size and share
 _MOST_WORDS = 2_000
 
 
-def _show(browser: "Browser", view: type[Analysis], hits: Hits, options: Options, **changes: Any) -> None:
+def show_view(browser: "Browser", view: type[Analysis], hits: Hits, options: Options, **changes: Any) -> None:
     """Another view, with those of these options that it has. Backspace returns."""
     shared = {name: value for name, value in vars(options).items() if name in vars(view.default_options)}
     chosen = view.default_options.but(**shared | changes)
@@ -108,7 +108,7 @@ class ClassesPane(ContextView):
             browser.route.open_lines(partial(self._list.hits, self.cursor))
 
     def actions(self, browser: "Browser") -> list[Action]:
-        align = partial(_show, browser, AlignedPane, self.hits, self.options, aligned=self.cursor + 1)
+        align = partial(show_view, browser, AlignedPane, self.hits, self.options, aligned=self.cursor + 1)
         return [
             Action("enter", "Open the lines of this class", partial(self.open, browser), "enter lines"),
             Action("right v", "Show this class as an aligned table", align, "→ align"),
@@ -209,7 +209,7 @@ class AlignedPane(ContextView):
             Action(
                 "L v",
                 "Lines like this one",
-                partial(_show, browser, NearestPane, self.hits, self.options, line=line),
+                partial(show_view, browser, NearestPane, self.hits, self.options, line=line),
                 "L like",
             ),
             Action(
@@ -272,7 +272,7 @@ class NearestPane(ContextView):
         if not len(self):
             return []
         line = int(self._table.lines.rows[self.cursor]) + 1
-        like = partial(_show, browser, NearestPane, self.hits, self.options, line=line)
+        like = partial(show_view, browser, NearestPane, self.hits, self.options, line=line)
         return [
             Action("L", "Lines like this one", like, "L like"),
             Action("enter", "Read the text at this line", partial(self.open, browser), "enter text"),

@@ -36,16 +36,12 @@ def measure_actions(change: Callable[..., object], options: MeasureOptions) -> l
     actions = [
         Action("M", f"The next measure: {following}", partial(change, measure=following), "M measure"),
         *width_actions(change, options.window),
-        Action(
-            ">", "Longer half-weight: far words count more", partial(change, half_weight=longer), "<> half"
-        ),
+        Action(">", "Longer half-weight: far words count more", partial(change, half_weight=longer)),
         Action("<", "Shorter half-weight: far words count less", partial(change, half_weight=shorter)),
     ]
     if isinstance(options, LikenessOptions):
         explanation = "Ignore the wider passage" if options.topic else "Let the wider passage count"
-        actions.append(
-            Action("T", explanation, partial(change, topic=0 if options.topic else None), "T topic")
-        )
+        actions.append(Action("T", explanation, partial(change, topic=0 if options.topic else None)))
     return actions
 
 
