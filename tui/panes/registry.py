@@ -6,6 +6,7 @@ from firth.tui.panes.contrast import ContrastPane
 from firth.tui.panes.dotplot import DotplotPane
 from firth.tui.panes.lines import LinesPane
 from firth.tui.panes.pane import Analysis
+from firth.tui.panes.profile import ProfilePane, RelationPane
 from firth.tui.panes.spread import FieldBarsPane, FitPane, MeasuresPane, TextStripsPane
 from firth.tui.panes.word_classes import SimilarPane, WordClassesPane
 from firth.tui.panes.words import BurstinessPane, FrequencyPane, KeywordsPane, PrefixLengthsPane, RepeatsPane
@@ -15,7 +16,7 @@ ANALYSES: tuple[type[Analysis], ...] = (
     CollocatesPane,
     ContrastPane,
     *CONTEXT_VIEWS,
-    SimilarPane,
+    *(ProfilePane, RelationPane, SimilarPane),
     *(TextStripsPane, FieldBarsPane, FitPane, MeasuresPane),
     *(FrequencyPane, BurstinessPane, KeywordsPane, RepeatsPane, PrefixLengthsPane, WordClassesPane),
     DotplotPane,
