@@ -21,11 +21,13 @@ from firth.engine.query.parse import parse_query
 from firth.engine.query.positions import parse_window
 from firth.engine.query.steps import (
     UNITS,
+    InClass,
     Inside,
     InTexts,
     Near,
     OnePer,
     PerText,
+    Related,
     Sample,
     Sort,
     Step,
@@ -37,6 +39,7 @@ from firth.engine.stats.collocates import CollocateOptions, collocates
 from firth.engine.stats.contrast import ContrastOptions, contrast
 from firth.engine.stats.spread import SpreadOptions, spread
 from firth.engine.table import ArrayTable, Row, Table
+from firth.engine.tagging.profile import ProfileOptions, profile
 
 if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
@@ -172,8 +175,16 @@ class Hits:
                 else:
                     chosen = (counts >= step.least) & (counts <= step.most)
                 matches = matches.take(np.flatnonzero(chosen.repeat(counts)))
+            case InClass(text):
+                from firth.engine.contexts.tables import members
+
+                matches = matches.take(members(self, text))
             case Sample():
                 matches = selection.sample(matches, step, self.corpus)
+            case Related(relation, word):
+                from firth.engine.tagging.links import Relation
+
+                matches = Relation(self.corpus, relation).having(matches, word)
             case Unique():
                 around = [side * n for n in range(1, _DUPLICATE_REACH + 1) for side in (-1, 1)]
                 ordering = Ordering(self.corpus, self.attribute(), [*around, "node"])
@@ -252,11 +263,21 @@ class Hits:
         """The words near the hits, scored. `CollocateOptions` has the options."""
         return collocates(self, CollocateOptions(**options))
 
+    def profile(self, **options: Any) -> ArrayTable:
+        """The hits' company by grammatical relation: their subjects, modifiers and so on."""
+        return profile(self, ProfileOptions(**options))
+
     def contrast(self, against: "str | Hits | None" = None, **options: Any) -> ArrayTable:
         """The company of these hits against that of another query, or of other hits."""
         if isinstance(against, Hits):
             return contrast(self, ContrastOptions(**options), against)
         return contrast(self, ContrastOptions(against=against, **options))
+
+    def contexts(self, **options: Any) -> Table:
+        """The lines, each with its class of similar contexts."""
+        from firth.engine.contexts.tables import ContextOptions, contexts
+
+        return contexts(self, ContextOptions(**options))
 
     def spread(self, **options: Any) -> ArrayTable:
         """Burstiness and dispersion; with `field`, frequencies by metadata; with `fit`, three models."""

@@ -51,6 +51,15 @@ class InTexts(NamedTuple):
         return f"in {self.condition}"
 
 
+class InClass(NamedTuple):
+    """Keep the lines of a context class. The text names it, with the settings that made it."""
+
+    text: str
+
+    def __str__(self) -> str:
+        return f"class {self.text}"
+
+
 class PerText(NamedTuple):
     """Keep the lines of the documents that have from `least` to `most` of them."""
 
@@ -59,6 +68,16 @@ class PerText(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.least}..{self.most} per document"
+
+
+class Related(NamedTuple):
+    """Keep the lines whose node has a grammatical relation with a lemma."""
+
+    relation: str
+    word: str
+
+    def __str__(self) -> str:
+        return f"{self.relation}: {self.word}"
 
 
 class Sample(NamedTuple):
@@ -82,8 +101,13 @@ class Sort(NamedTuple):
 
 
 UNITS = ("node", "sentence", "document")
+PROFILE_RELATIONS = (
+    *("subject of", "object of", "subjects", "objects", "modifiers", "modifies", "and/or"),
+    *("prepositions", "after prepositions", "particles"),
+)
+TRIPLE_RELATIONS = {"subject": "subject in", "object": "object in"}  # whose verbs have their prepositions
 
-Step = Near | Inside | OnePer | InTexts | PerText | Sample | Unique | Sort
+Step = Near | Inside | OnePer | InTexts | InClass | PerText | Related | Sample | Unique | Sort
 
 
 def parse_reach(text: str) -> tuple[int, int] | None:
@@ -101,8 +125,13 @@ def parse_step(text: str, fields: Sequence[str]) -> Step:
         return OnePer(one_per[1])
     if per_text := re.fullmatch(r"\s*(\d{1,18})\.\.(\d{1,18}) per document\s*", text):
         return PerText(int(per_text[1]), int(per_text[2]))
+    if text.startswith("class "):
+        return InClass(text[6:])
     if text.startswith("in "):
         return InTexts(text[3:])
+    relation, _, word = text.partition(": ")
+    if word and relation in (*PROFILE_RELATIONS, *TRIPLE_RELATIONS.values()):
+        return Related(relation, word)
     if sort := re.fullmatch(r"\s*sort(?:ed)? (.+)", text):
         return Sort(parse_keys(sort[1], fields))
     near = re.fullmatch(r"\s*(not )?(\S+) (.+)", text, re.DOTALL)
@@ -112,5 +141,5 @@ def parse_step(text: str, fields: Sequence[str]) -> Step:
         return Near(near[3], *reach, absent=bool(near[1]))
     raise UsageError(
         f"'{text}' is no step; steps look like 'R1 economy', 'not L5..R5 tax*', 'sample 100 seed 7',"
-        " 'sentence war', 'unique' and 'sorted L1,L2'"
+        " 'sentence war', 'object of: eat', 'unique' and 'sorted L1,L2'"
     )

@@ -15,11 +15,12 @@ from firth.engine.stats.keywords import KeywordOptions
 from firth.engine.stats.repeats import RepeatOptions
 from firth.engine.stats.spread import SpreadOptions
 from firth.engine.stats.words import WordOptions
-from firth.tui.commands import dotplot
+from firth.tui.commands import contexts, dotplot
 from firth.tui.commands.arguments import Parser, corpus_of, given
 from firth.tui.commands.command import Command, analysis, declare_corpus, declare_query, listing, queried
 from firth.tui.commands.language import LANGUAGE_COMMANDS
 from firth.tui.commands.output import report_reading, tell
+from firth.tui.commands.tagging import TAGGING_COMMANDS
 
 
 def _declare_kwic(parser: Parser) -> None:
@@ -45,6 +46,8 @@ def _index(arguments: Namespace) -> Table:
         raise UsageError(f"'{name}' is a command; choose another --name")
     corpus = index_corpus(arguments.paths, name, **given(ReadingOptions, arguments))
     report_reading(corpus)
+    if corpus.index.tagger:
+        corpus.attribute("tag")
     return listing_table([Listing.of(corpus)])
 
 
@@ -80,6 +83,7 @@ _ALL = [
         _declare_contrast,
         _contrast,
     ),
+    *contexts.COMMANDS,
     analysis(
         "spread",
         "Where a query's hits fall, and how burstily.",
@@ -90,6 +94,7 @@ _ALL = [
     listing(
         "words", "Frequencies of words and n-grams.", "novels --n 3 --min-freq 5", WordOptions, Corpus.words
     ),
+    *TAGGING_COMMANDS,
     listing("repeats", "The longest repeated passages.", "genesis --limit 10", RepeatOptions, Corpus.repeats),
     listing(
         "keywords",
