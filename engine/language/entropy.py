@@ -52,10 +52,10 @@ def entropy(corpus: "Corpus", options: EntropyOptions) -> ArrayTable:
     counts[unigrams.keys] = unigrams.counts
 
     report("Coding the held-out text", 0)
-    yardsticks = Yardsticks(text.attribute.lexicon.strings, counts, words)
+    yardsticks = Yardsticks(text.lexicon.strings, counts, words)
     scores = [_Score(name, np.nan, bits, np.nan) for name, bits in yardsticks.bits().items()]
     for name in options.model or MODELS:
-        p = held_out_probabilities(trained(name, parts.training, options.n), parts, name)
+        p = held_out_probabilities(trained(name, parts.training, options.n, options.classes), parts, name)
         bits = -np.log2(p).sum() if p.all() else np.inf
         zeros = int(np.count_nonzero(p == 0))
         scores.append(_Score(name, 2 ** (bits / len(p)), bits + yardsticks.unknown_spellings, zeros))

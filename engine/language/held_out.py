@@ -52,7 +52,8 @@ def split(text: TrainingText, at_end: bool = False) -> Split:
     checkpoint()
     held_out = joined(pieces[1::2]).astype(np.int64)
     held_out[held_out == text.boundary] = NO_WORD
-    return Split(TrainingText(joined(pieces[::2]), text.boundary), held_out)
+    rest = joined(pieces[::2])
+    return Split(TrainingText(text.lexicon, lambda: rest), held_out)
 
 
 def tuning_split(text: TrainingText) -> Split:

@@ -19,10 +19,11 @@ import numpy as np
 
 from firth.engine.arrays import Floats, Ints
 from firth.engine.language import adjusted
+from firth.engine.language.classes import ClassModel, MixedModel
 from firth.engine.language.interpolation import interpolated_model
 from firth.engine.language.katz import katz_model
 from firth.engine.language.kneser_ney import kneser_ney_model
-from firth.engine.language.options import DEFAULT_MODEL
+from firth.engine.language.options import CLASSES, DEFAULT_MODEL
 from firth.engine.language.predictor import NO_WORD, LanguageModel
 from firth.engine.language.training import IndexedText, TrainingText
 from firth.engine.language.variable import variable_model
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
 __all__ = ["NO_WORD", "LanguageModel", "language_model", "rank_of", "text_ids", "word_ids"]
 
 
-_MAKERS: dict[str, Callable[[TrainingText, int], LanguageModel]] = {
+_WORD_MODELS: dict[str, Callable[[TrainingText, int], LanguageModel]] = {
     "mle": adjusted.maximum_likelihood_model,
     "add-one": adjusted.add_one_model,
     "good-turing": adjusted.good_turing_model,
@@ -45,23 +46,30 @@ _MAKERS: dict[str, Callable[[TrainingText, int], LanguageModel]] = {
     "kneser-ney": kneser_ney_model,
     "variable": variable_model,
 }
+_CLASS_MODELS = {"class": ClassModel, "class-interpolated": MixedModel}
 
 
 def language_model(
-    corpus: "Corpus", order: int = 3, case: bool = False, name: str = DEFAULT_MODEL
+    corpus: "Corpus", order: int = 3, case: bool = False, name: str = DEFAULT_MODEL, classes: int = CLASSES
 ) -> LanguageModel:
     """The model of the documents in view. The first call counts their n-grams, and later ones are free."""
-    return trained(name, indexed_text(corpus, case), order)
+    return trained(name, indexed_text(corpus, case), order, classes)
 
 
-def trained(name: str, text: TrainingText, order: int) -> LanguageModel:
-    return text.shared(f"model-{name}-{order}", lambda: _MAKERS[name](text, order))
+def trained(name: str, text: TrainingText, order: int, classes: int = CLASSES) -> LanguageModel:
+    if name in _CLASS_MODELS:
+        return text.shared(
+            f"model-{name}-{order}-{classes}", lambda: _CLASS_MODELS[name](text, order, classes)
+        )
+    return text.shared(f"model-{name}-{order}", lambda: _WORD_MODELS[name](text, order))
 
 
 def indexed_text(corpus: "Corpus", case: bool) -> IndexedText:
     # Kept on the corpus, so that the models live exactly as long as it does.
     texts: dict[bool, IndexedText] = vars(corpus).setdefault("_training_texts", {})
-    return texts.setdefault(case, IndexedText(corpus, corpus.attribute("word", case)))
+    if case not in texts:
+        texts[case] = IndexedText(corpus, corpus.attribute("word", case))
+    return texts[case]
 
 
 def word_ids(corpus: "Corpus", words: Sequence[str], case: bool = False) -> Ints:

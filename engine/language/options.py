@@ -1,5 +1,6 @@
 """The options of `predict` and `entropy`. Every command loads these, so they stand apart from the models."""
 
+from firth.engine.contexts.options import MOST_CLASSES, InductionOptions, count_between
 from firth.engine.options import Options, option, whole_number
 
 DEFAULT_MODEL = "kneser-ney"
@@ -12,14 +13,11 @@ MODELS = (
     "interpolated",
     DEFAULT_MODEL,
     "variable",
+    "class",
+    "class-interpolated",
 )
 LONGEST_NGRAM = 5
-
-
-def _order(text: str) -> int:
-    if not 1 <= whole_number(text) <= LONGEST_NGRAM:
-        raise ValueError(f"choose from 1 to {LONGEST_NGRAM}; --model variable has longer n-grams")
-    return int(text)
+CLASSES = InductionOptions().classes  # so that a corpus is clustered only once
 
 
 def _models(text: str) -> tuple[str, ...]:
@@ -30,8 +28,13 @@ def _models(text: str) -> tuple[str, ...]:
 
 
 class ModelOptions(Options):
-    n: int = option(3, f"words in each n-gram, up to {LONGEST_NGRAM}", _order, metavar="N")
+    n: int = option(
+        3, f"words in each n-gram, up to {LONGEST_NGRAM}", count_between(1, LONGEST_NGRAM), metavar="N"
+    )
     case: bool = option(False, "tell words apart by their capitals")
+    classes: int = option(
+        CLASSES, "word classes in the class models", count_between(2, MOST_CLASSES), metavar="K"
+    )
 
 
 class PredictOptions(ModelOptions):

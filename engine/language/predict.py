@@ -32,7 +32,7 @@ def predict(corpus: "Corpus", text: str, options: PredictOptions) -> ArrayTable:
     """A row for each word of the documents in view, and one for all others, likeliest first."""
     if not text.isascii() and any("\ud800" <= character <= "\udfff" for character in text):
         raise UsageError("the text is not UTF-8; check the terminal's encoding")
-    model = language_model(corpus, options.n, options.case, options.model)
+    model = language_model(corpus, options.n, options.case, options.model, options.classes)
     written = text_words(corpus, text)
     written = written[max(len(written) - model.reach, 0) :]
     history = word_ids(corpus, written, options.case)
@@ -40,7 +40,7 @@ def predict(corpus: "Corpus", text: str, options: PredictOptions) -> ArrayTable:
     evidence = _Evidence(indexed_text(corpus, options.case), model.counts, history, model.is_known)
 
     def words(chosen: Ints) -> list[str]:
-        texts = evidence.text.attribute.lexicon.strings.take(np.minimum(chosen, model.unknown - 1))
+        texts = evidence.text.lexicon.strings.take(np.minimum(chosen, model.unknown - 1))
         for row in np.flatnonzero(chosen == model.unknown):
             texts[row] = UNKNOWN
         return texts
@@ -109,7 +109,7 @@ class _Evidence:
             raise UsageError("no line has a word that the texts lack")
         length = int(self.longest(np.array([word]))[0][0]) - 1
         starts, stops = self._occurrences(length, np.array([word]))
-        values = text.attribute.lexicon.strings.take(np.append(self._end(length), word))
+        values = text.lexicon.strings.take(np.append(self._end(length), word))
         return text.corpus.hits_at(text.sorted.positions[starts[0] : stops[0]], text.attribute, values)
 
     def _end(self, length: int) -> Ints:

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, TypeVar, cast
 
 import numpy as np
 
-from firth.engine.arrays import Ints
+from firth.engine.arrays import Ints, narrowest
 from firth.engine.index.attributes import Attribute
 from firth.engine.index.derived import Arrays
-from firth.engine.index.sorted_text import SortedText
+from firth.engine.index.lexicon import Lexicon
+from firth.engine.index.sorted_text import SortedText, gathered
+from firth.engine.index.strings import Strings
 from firth.engine.work import Task, report
 
 if TYPE_CHECKING:
@@ -21,16 +23,23 @@ T = TypeVar("T")
 class TrainingText:
     """Stretches of ids with `boundary` around each, and their suffixes in order."""
 
-    def __init__(self, ids: Ints, boundary: int) -> None:
-        self._ids = ids
-        self.boundary = boundary
-        self.size = len(ids)  # positions, boundaries included
+    def __init__(self, lexicon: Lexicon, ids: Callable[[], Ints]) -> None:
+        self.lexicon = lexicon
+        self.boundary = len(lexicon)
+        self.ids = ids  # not called while what was stored will do
+        self._made: dict[str, object] = {}
+
+    @cached_property
+    def _ids(self) -> Ints:
+        return self.ids()
+
+    @property
+    def size(self) -> int:
+        """The number of positions, boundaries included."""
+        return len(self._ids)
 
     def at(self, positions: Ints) -> Ints:
         return self._ids.take(positions, mode="clip")
-
-    def ids(self) -> Ints:
-        return self._ids
 
     def _sort(self) -> SortedText:
         sorting = Task(partial(SortedText.of, self._ids, self.boundary))
@@ -39,10 +48,6 @@ class TrainingText:
     @cached_property
     def sorted(self) -> SortedText:
         return self._sort()
-
-    @cached_property
-    def _made(self) -> dict[str, object]:
-        return {}
 
     def shared(self, key: str, make: Callable[[], T]) -> T:
         """Something that the models of this text have in common, made once."""
@@ -59,15 +64,18 @@ class IndexedText(TrainingText):
     """The documents in view, read where they lie."""
 
     def __init__(self, corpus: "Corpus", attribute: Attribute) -> None:
+        super().__init__(attribute.lexicon, self._in_view)
         self.corpus = corpus
         self.attribute = attribute
-        self.boundary = attribute.boundary
-        self.size = len(corpus.index.text)
+
+    @property
+    def size(self) -> int:
+        return len(self.corpus.index.text)
 
     def at(self, positions: Ints) -> Ints:
         return self.attribute.at(positions)
 
-    def ids(self) -> Ints:
+    def _in_view(self) -> Ints:
         ids = self.attribute.everywhere()
         return ids if self.corpus.mask is None else np.append(ids[self.corpus.in_view()], ids[-1])
 
@@ -80,3 +88,16 @@ class IndexedText(TrainingText):
         index = self.corpus.index
         words = "words" if self.attribute is index.words else "cased"
         return index.derived.get(f"language-1-{words}-{key}", "count the n-grams", compute)
+
+
+class RelabelledText(TrainingText):
+    """Another text, with a label in place of each id. The boundary's label is the last and the highest."""
+
+    def __init__(self, text: TrainingText, labels: Ints, key: str) -> None:
+        lexicon = Lexicon(Strings.of([str(label) for label in range(labels[-1])]), 0, None)
+        super().__init__(lexicon, lambda: gathered(narrowest(labels), text.ids()))
+        self._text = text
+        self._key = key
+
+    def stored(self, key: str, compute: Callable[[], Arrays]) -> Arrays:
+        return self._text.stored(f"{self._key}-{key}", compute)

@@ -14,6 +14,7 @@ _CODE_POINT_BITS = 21
 
 def huffman_lengths(weights: Ints) -> Ints:
     """The bits in each symbol's Huffman code."""
+    checkpoint()
     order = np.argsort(weights, kind="stable")
     # Merged nodes arise in order of weight, so the lightest node is always at the front of one of two queues.
     nodes: list[float] = weights[order].tolist()
@@ -61,6 +62,7 @@ class Yardsticks:
         text = "".join(f"{word} " for word in lexicon.take(words))
         self.characters = len(text)
         self._encoded = text.encode()
+        checkpoint()
         self._spellings = _spelling_bits(lexicon, counts)[words]
 
     @property
@@ -82,6 +84,7 @@ def _spelling_bits(lexicon: Strings, counts: Ints) -> Floats:
     # The zero that closes each string stands for its space.
     characters = np.frombuffer(str(lexicon.data.data, "utf-8").encode("utf-32-le"), np.uint32)
     sizes = np.diff(np.flatnonzero(characters == 0), prepend=-1)
+    checkpoint()
     frequencies = np.bincount(characters, counts.repeat(sizes))
     lengths = _code(frequencies)[0] + _CODE_POINT_BITS * (frequencies == 0)
     return np.add.reduceat(lengths[characters], sizes.cumsum() - sizes, dtype=np.float64)

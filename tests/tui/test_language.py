@@ -51,8 +51,8 @@ def test_undefined_numbers_are_left_blank(firth, folder, tmp_path, words, format
     ("words", "status", "remedy"),
     [
         (["predict", "a", "--model", "neural"], 2, "choose from mle"),
-        (["predict", "a", "--n", "6"], 2, "1 to 5"),
-        (["predict", "a", "--n", "0"], 2, "1 to 5"),
+        (["predict", "a", "--n", "6"], 2, "from 1 to 5"),
+        (["predict", "a", "--n", "0"], 2, "from 1 to 5"),
         (["predict", "we", "need"], 2, "quotes"),
         (["predict", "caf\udce9"], 2, "UTF-8"),
         (["entropy", "--model", "katz,neural"], 2, "choose from mle"),

@@ -13,21 +13,30 @@ from firth.engine.language.options import MODELS
 from firth.engine.language.yardsticks import huffman_lengths
 from firth.engine.work import Cancelled, watched
 
+WORD_MODELS = [name for name in MODELS if "class" not in name]
+
 
 def by_model(table):
     return {row.model: row for row in table.rows()}
 
 
 def test_kneser_ney_is_the_best_word_trigram_model_of_the_speeches():
-    rows = by_model(open_corpus("speeches").entropy())
+    rows = by_model(open_corpus("speeches").entropy(model=WORD_MODELS))
     order = ["kneser-ney", "interpolated", "katz", "good-turing", "add-one"]
     assert sorted(order, key=lambda name: rows[name].perplexity) == order
     assert rows["katz"].perplexity < rows["held-out"].perplexity < rows["add-one"].perplexity
     assert rows["variable"].perplexity < rows["kneser-ney"].perplexity
     assert rows["mle"].perplexity is None and rows["mle"].zeros > 0
-    assert {rows[name].zeros for name in MODELS if name != "mle"} == {0}
+    assert {rows[name].zeros for name in WORD_MODELS if name != "mle"} == {0}
     order = ["kneser-ney", "huffman-word", "gzip", "huffman-char", "ascii"]
     assert sorted(order, key=lambda name: rows[name].bits_per_char) == order
+
+
+def test_classes_improve_on_words_alone():
+    rows = by_model(open_corpus("genesis").entropy(model="kneser-ney,class,class-interpolated"))
+    assert rows["class-interpolated"].perplexity < min(
+        rows[name].perplexity for name in ("kneser-ney", "class")
+    )
 
 
 @pytest.mark.parametrize("name", [name for name in MODELS if name != "mle"])

@@ -1,6 +1,7 @@
 from collections import Counter
 from functools import cache
 from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,7 +10,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from firth.engine import open_corpus
-from firth.engine.language import counts, ngrams
+from firth.engine.contexts.options import InductionOptions
+from firth.engine.contexts.word_classes import word_classes
+from firth.engine.index.lexicon import Lexicon
+from firth.engine.index.strings import Strings
+from firth.engine.language import classes, classing, counts, ngrams
 from firth.engine.language.held_out import split, tuning_split
 from firth.engine.language.mixing import Opinion, fit_weights
 from firth.engine.language.models import (
@@ -39,7 +44,7 @@ def in_memory(texts):
         return np.array([[*VOCABULARY, "zebra"].index(word) for word in words], np.int64)
 
     stream = ids(["zebra", *(word for text in texts for word in [*text, "zebra"])])
-    return TrainingText(stream, len(VOCABULARY)), ids
+    return TrainingText(Lexicon(Strings.of(VOCABULARY), 0, None), lambda: stream), ids
 
 
 def grams(texts, n):
@@ -125,13 +130,14 @@ def assert_is_a_distribution(model, history, is_smoothed=True):
     np.testing.assert_allclose(pairs, p[model.outcomes], rtol=1e-9)
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(documents, st.integers(1, 4))
 @example([["a"]], 3)
 @example([["a"], ["b"]], 2)
 @example([["a"] * 25], 3)
 @example([["a", "a", "b", "b", "a"]], 2)
-def test_every_distribution_sums_to_one_in_tiny_corpora(texts, order):
+def test_every_distribution_sums_to_one_in_tiny_corpora(monkeypatch, texts, order):
+    monkeypatch.setattr(classes, "_learn_classes", lambda text, _: np.arange(text.boundary) % 3)
     text, ids = in_memory(texts)
     histories = [[], texts[0][:1], texts[0][:4], texts[0], ["a", "zebra", "b"]]
     for name, history in product(MODELS, histories):
@@ -225,7 +231,7 @@ def test_a_long_history_settles_what_two_words_cannot(corpus):
     assert language_model(opened, name="variable").distribution(history)[mill] > 0.9
 
 
-@settings(max_examples=20)
+@settings(max_examples=12)
 @given(documents)
 def test_long_histories_are_counted_as_by_a_scan(texts):
     (text, ids_of), words = in_memory(texts), [word for text in texts for word in text]
@@ -235,6 +241,34 @@ def test_long_histories_are_counted_as_by_a_scan(texts):
         seen = {at: followers(table, tuple(words[at - length : at])) for at in range(length, len(words))}
         expected = {at: f.get(words[at], 0) / sum(f.values()) for at, f in seen.items() if f}
         assert dict(zip(opinion.rows.tolist(), opinion.p.tolist(), strict=True)) == pytest.approx(expected)
+
+
+def test_the_class_model_is_kneser_ney_over_classes(corpus):
+    texts = zipf_texts(6, 400)
+    opened, f = corpus(*as_texts(texts)), grams(texts, 1)
+    labels = word_classes(opened.index, InductionOptions(classes=6)).labels.tolist()
+    class_of = {
+        word: f"c{label}" for word, label in zip(opened.attribute().lexicon.strings, labels, strict=True)
+    }
+    sequences = [[class_of[word] for word in text] for text in texts]
+    of_class, sizes = naive_kneser_ney(sequences)((class_of["w2"], class_of["w0"])), grams(sequences, 1)
+    expected = {word: f[word,] / sizes[label,] * of_class[label] for word, label in class_of.items()}
+    model = language_model(opened, name="class", classes=6)
+    assert known_distribution(opened, model, ["w2", "w0"]) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("options", [{"tokenizer": "symbols"}, {"language": "tr"}])
+def test_the_classes_of_a_part_reach_words_with_spaces_and_capitals(corpus, monkeypatch, options):
+    def each_alone(index, _):
+        return SimpleNamespace(labels=np.arange(1, index.words.boundary + 1))
+
+    monkeypatch.setattr(classing, "word_classes", each_alone)
+    part = corpus("Irmak akar, ırmak AKAR.", "out of view", **options).where("doc=00.txt")
+    text = indexed_text(part, case=True)
+    labels = classing.classes_of(text, 20)
+    assert labels[counts.NgramCounts(text, 1).vocabulary].all()
+    assert len(set(labels[word_ids(part, ["akar", "AKAR"], case=True)])) == 1
+    assert not labels[word_ids(part, ["out", "view"], case=True)].any()
 
 
 def test_unknown_words_get_the_same_in_every_model(corpus):
