@@ -27,7 +27,7 @@ def copy(browser: "Browser") -> None:
     text, path = pane.quotation(), browser.settings.citations
     browser.copy_to_clipboard(text)
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with open(path, "a", encoding="utf-8", opener=partial(os.open, mode=0o600)) as file:  # noqa: PTH123
+    with open(path, "a", encoding="utf-8", opener=partial(os.open, mode=0o600)) as file:
         file.write(f"{text}\n")
     browser.say(f"Copied, and added to {path}")
 

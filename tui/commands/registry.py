@@ -15,9 +15,10 @@ from firth.engine.stats.keywords import KeywordOptions
 from firth.engine.stats.repeats import RepeatOptions
 from firth.engine.stats.spread import SpreadOptions
 from firth.engine.stats.words import WordOptions
-from firth.tui.commands import completion, dotplot
+from firth.tui.commands import completion, contexts, dotplot
 from firth.tui.commands.arguments import Parser, corpus_of, given
 from firth.tui.commands.command import Command, analysis, declare_corpus, declare_query, listing, queried
+from firth.tui.commands.language import LANGUAGE_COMMANDS
 from firth.tui.commands.output import report_reading, tell
 from firth.tui.commands.study import STUDY_COMMANDS
 from firth.tui.commands.tagging import TAGGING_COMMANDS
@@ -83,6 +84,7 @@ _ALL = [
         _declare_contrast,
         _contrast,
     ),
+    *contexts.COMMANDS,
     analysis(
         "spread",
         "Where a query's hits fall, and how burstily.",
@@ -110,6 +112,7 @@ _ALL = [
         dotplot.declare,
         dotplot.run,
     ),
+    *LANGUAGE_COMMANDS,
     Command("index", "Index files and folders under a name.", "~/texts --name mine", _declare_index, _index),
     Command("corpora", "List named corpora and samples.", "", str, lambda _: listing_table(list_corpora())),
     Command(

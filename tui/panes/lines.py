@@ -9,9 +9,9 @@ from rich.cells import cell_len
 from firth.engine import Corpus, Hits, Table
 from firth.engine.options import Options, option
 from firth.engine.query.matches import Spans
-from firth.engine.study.labels import UNLABELLED
 from firth.engine.query.ordering import parse_keys
 from firth.engine.query.positions import position_name
+from firth.engine.study.labels import UNLABELLED
 from firth.tui.actions import Action
 from firth.tui.layout import Line, abridged, fit, shown, width_of, wrap
 from firth.tui.panes.pane import Analysis, paragraph
