@@ -23,7 +23,7 @@ from firth.engine.stats.dotplot import Dotplot, DotplotOptions
 from firth.engine.stats.keywords import KeywordOptions, keywords
 from firth.engine.stats.repeats import RepeatOptions, repeats
 from firth.engine.stats.words import WordOptions, words
-from firth.engine.table import ArrayTable
+from firth.engine.table import ArrayTable, Table
 from firth.engine.work import on_all_cores
 
 if TYPE_CHECKING:
@@ -125,6 +125,18 @@ class Corpus:
     def repeats(self, **options: Any) -> ArrayTable:
         """The repeated passages, longest first."""
         return repeats(self, RepeatOptions(**options))
+
+    def spell(self, text: str, **options: Any) -> Table:
+        """The doubtful words of a text, with corrections that are ranked by this corpus."""
+        from firth.engine.correction.tables import SpellOptions, spell
+
+        return spell(self, text, SpellOptions(**options))
+
+    def typos(self, **options: Any) -> ArrayTable:
+        """The corpus's own likely typos."""
+        from firth.engine.correction.tables import TypoOptions, typos
+
+        return typos(self, TypoOptions(**options))
 
     def keywords(self, against: "str | Corpus | None" = None, **options: Any) -> ArrayTable:
         """The words that set these texts apart from the rest, another corpus or a frequency list."""

@@ -97,7 +97,7 @@ class Hits:
         """Why a query may have found nothing, if there is a likely reason."""
         if len(self) or self.steps:
             return None
-        return advice(self.query, lambda text: len(self.corpus.search(text, **self.options.settings())))
+        return advice(self.query, self.corpus, self.options)
 
     @property
     def is_sample(self) -> bool:

@@ -19,6 +19,7 @@ from firth.tui.commands import dotplot
 from firth.tui.commands.arguments import Parser, corpus_of, given
 from firth.tui.commands.command import Command, analysis, declare_corpus, declare_query, listing, queried
 from firth.tui.commands.output import report_reading, tell
+from firth.tui.commands.spell import SPELLING_COMMANDS
 
 
 def _declare_kwic(parser: Parser) -> None:
@@ -97,6 +98,7 @@ _ALL = [
         KeywordOptions,
         Corpus.keywords,
     ),
+    *SPELLING_COMMANDS,
     Command(
         "dotplot",
         "A picture of where texts repeat.",

@@ -5,7 +5,9 @@ from firth.tui.panes.contrast import ContrastPane
 from firth.tui.panes.dotplot import DotplotPane
 from firth.tui.panes.lines import LinesPane
 from firth.tui.panes.pane import Analysis
+from firth.tui.panes.spelling import SPELLING_VIEWS
 from firth.tui.panes.spread import FieldBarsPane, FitPane, MeasuresPane, TextStripsPane
+from firth.tui.panes.typos import TyposPane
 from firth.tui.panes.words import BurstinessPane, FrequencyPane, KeywordsPane, PrefixLengthsPane, RepeatsPane
 
 ANALYSES: tuple[type[Analysis], ...] = (
@@ -14,5 +16,7 @@ ANALYSES: tuple[type[Analysis], ...] = (
     ContrastPane,
     *(TextStripsPane, FieldBarsPane, FitPane, MeasuresPane),
     *(FrequencyPane, BurstinessPane, KeywordsPane, RepeatsPane, PrefixLengthsPane),
+    TyposPane,
     DotplotPane,
+    *SPELLING_VIEWS,
 )
