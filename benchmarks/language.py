@@ -53,7 +53,9 @@ def measure_model(name, texts, home):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("folder")
     parser.add_argument("--models", default=",".join(dict.fromkeys([DEFAULT_MODEL, *MODELS])))
     parser.add_argument("--entropy", action="store_true", help="time `firth entropy` too")
@@ -63,7 +65,9 @@ def main():
         run(FIRTH, "index", arguments.folder, "--name", "bench")
         corpus = open_corpus("bench")
         print(f"{corpus.tokens:,} tokens, {corpus.attribute().boundary:,} distinct words\n")
-        print("| Model | First command | Peak memory | Stored | Later | Median | 99% | Slowest | Pairs a second |")
+        print(
+            "| Model | First command | Peak memory | Stored | Later | Median | 99% | Slowest | Pairs a second |"
+        )
         print("|---|" + "--:|" * 8)
         texts = sampled_texts(corpus)
         for name in arguments.models.split(","):

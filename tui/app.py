@@ -16,7 +16,7 @@ from firth.tui.actions import footer
 from firth.tui.jobs import Jobs
 from firth.tui.layout import Line, progress_bar, shown, spread, width_of, wrap
 from firth.tui.panes.pages import Welcome
-from firth.tui.panes.pane import Place
+from firth.tui.panes.pane import Place, Typed
 from firth.tui.route import Route
 from firth.tui.widgets.dialogs import Dialog, Form
 from firth.tui.widgets.drawing import Bar
@@ -66,6 +66,11 @@ class Browser(App[None], inherit_bindings=False):
     def is_typing(self) -> bool:
         return self.screen_stack[0].focused is self.query_bar.entry
 
+    @property
+    def _typed_pane(self) -> Typed | None:
+        pane = self.place.pane
+        return pane if isinstance(pane, Typed) and pane.is_typing and not self.is_typing else None
+
     # The frame
 
     def compose(self) -> ComposeResult:
@@ -96,7 +101,7 @@ class Browser(App[None], inherit_bindings=False):
             self._stop_typing()
 
     def _size_detail(self, height: int) -> None:
-        self._detail.styles.height = min(height // 5, 8) if self.place.pane.has_detail and height >= 15 else 0
+        self._detail.styles.height = self.place.pane.detail_height(height)
 
     def _arrive(self) -> None:
         place, pane = self.place, self.place.pane
@@ -104,16 +109,14 @@ class Browser(App[None], inherit_bindings=False):
             self._show_query()
         self._message = []
         self._size_detail(self.size.height)
-        self.rows.show(pane)
+        pane.arrive(self)
         if (index := place.corpus.index) is not self._index:
             self._index = index
             memory.remember_corpus(place.corpus)
             if index.is_new and place.corpus.source not in home.SAMPLES:
                 self._message = [(shown(" ".join(reading_summary(place.corpus)[:3])), "")]
             index.is_new = False
-        self.redraw()
-        if self._typed_ahead:
-            self.call_later(self._replay)
+        self.pane_changed()
 
         def warm_up(texts: int | None) -> None:
             place.texts = texts
@@ -121,6 +124,12 @@ class Browser(App[None], inherit_bindings=False):
             self._spare_time.start(pane.warm_up, lambda _: None, self.fail)
 
         self._spare_time.start(lambda: None if place.hits is None else place.hits.texts, warm_up, self.fail)
+
+    def pane_changed(self) -> None:
+        self.rows.show(self.place.pane)
+        self.redraw()
+        if self._typed_ahead:
+            self.call_later(self._replay)
 
     def redraw(self) -> None:
         self.query_bar.redraw()
@@ -136,9 +145,8 @@ class Browser(App[None], inherit_bindings=False):
     def _trail_lines(self, width: int) -> list[Line]:
         if progress := self._progress:
             text = progress_bar(*progress) if progress.fraction >= 0 else f"{progress.stage}…"
-            return [
-                spread([(f" {text}", "key")], [] if self.is_typing else [("esc cancels ", "muted")], width)
-            ]
+            hint = "" if self.is_typing or self._typed_pane else "esc cancels "
+            return [spread([(f" {text}", "key")], [(hint, "muted")], width)]
         if self._message:
             return [[(" ", ""), *line] for _, line in wrap(self._message, width - 2)][:3]
         if self.is_typing and self.query_bar.completions:
@@ -156,6 +164,8 @@ class Browser(App[None], inherit_bindings=False):
     def _footer_lines(self, width: int) -> list[Line]:
         if self.is_typing:
             return [footer("TYPE", _TYPING_HINTS, width)]
+        if pane := self._typed_pane:
+            return [footer("TYPE", pane.typing_hints, width)]
         return [footer("BROWSE", [action.hint for action in keymap.all_actions(self) if action.hint], width)]
 
     def _show_progress(self, progress: Progress | None) -> None:
@@ -204,6 +214,8 @@ class Browser(App[None], inherit_bindings=False):
             await (self.pop_screen() if key == "escape" else self.screen.press(event))
         elif self.is_typing and key not in ("f1", "ctrl+p"):
             await self._type(key, event)
+        elif (pane := self._typed_pane) and key not in ("f1", "ctrl+p"):
+            await self._type_in(pane, key, event)
         else:
             if key not in ("escape", "q"):
                 await self.jobs.catch_up()
@@ -295,6 +307,16 @@ class Browser(App[None], inherit_bindings=False):
             await bar.entry.press(event)
         if self.is_typing and bar.entry.value != before:
             self._search(bar.entry.value)
+
+    async def _type_in(self, pane: Typed, key: str, event: events.Key | events.Paste) -> None:
+        if self._typed_ahead or not pane.is_ready_for(self, key):
+            self._typed_ahead.append(event)
+            return
+        self._message = []
+        text = event.text if isinstance(event, events.Paste) else event.is_printable * (event.character or "")
+        if isinstance(outcome := pane.press(self, key, text), Dialog):
+            await self.push_screen(outcome)
+        self.redraw()
 
     def _search(self, text: str, is_final: bool = False) -> None:
         self._is_put_off = False

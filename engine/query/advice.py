@@ -2,27 +2,40 @@
 
 import re
 from collections.abc import Callable
+from itertools import islice
+from operator import itemgetter
+from typing import TYPE_CHECKING
 
 from firth.engine.errors import FirthError
-from firth.engine.query.tree import Query
+from firth.engine.query.tree import Query, SearchOptions
+from firth.engine.work import in_passing
+
+if TYPE_CHECKING:
+    from firth.engine.corpus import Corpus
+
+_LETTERS = r"[^\s\d!-,./:-@\[-`{-~’-]+"
+_PLAIN_WORD = rf'(?<![^\s|"]){_LETTERS}(?=[\s|",.;:!]|[\'’]s\b|_[A-Z]|$)'  # with no wildcard in it
+_QUOTED_WORD = rf'(?:(?<=word=")|(?<=^")|(?<=[^=] ")){_LETTERS}(?=")'
+_MOST_OFFERS = 3
 
 
-def advice(query: Query, count: Callable[[str], int]) -> str | None:
-    """A likely reason with its remedy. `count` gives the hits of another query."""
+def advice(query: Query, corpus: "Corpus", options: SearchOptions) -> str | None:
+    """A likely reason with its remedy."""
 
-    def has_hits(text: str) -> bool:
+    def count(text: str) -> int:
         try:
-            return count(text) > 0
+            with in_passing():
+                return len(corpus.search(text, **options.settings()))
         except FirthError:
-            return False
+            return 0
 
     text = query.text.strip()
     if query.syntax == "cql":
         word = re.search(r'"(\w+(?:[\'’]\w+)?)"', re.sub(r'"\w+"(?=.*"\w+[\'’])', "", text))
-        is_split = word and not has_hits(f"[word={word[0]}%c]") and has_hits(word[1])
-        return (
-            f"{word[1]} is more than one token here; a simple query finds it" if word and is_split else None
-        )
+        is_split = word and not count(f"[word={word[0]}%c]") and count(word[1])
+        if word and is_split:
+            return f"{word[1]} is more than one token here; a simple query finds it"
+        return _did_you_mean(text, _QUOTED_WORD, corpus, count)
     bare = text.strip('"')
     others = {
         text + ".": "An abbreviation keeps its full stop",
@@ -33,6 +46,13 @@ def advice(query: Query, count: Callable[[str], int]) -> str | None:
     }
     if re.search(r"\.[*+]|\\[bwd]|\w\[.*\]|\[.*\][\w+*]", bare) or (bare != text and "|" in bare):
         others = {f'[word="{bare}"]': "A regular expression goes in a CQL token"} | others
-    return next(
-        (f"{why}: try {other}" for other, why in others.items() if other != text and has_hits(other)), None
-    )
+    found = (f"{why}: try {other}" for other, why in others.items() if other != text and count(other))
+    return next(found, None) or _did_you_mean(text, _PLAIN_WORD, corpus, count)
+
+
+def _did_you_mean(text: str, words: str, corpus: "Corpus", count: Callable[[str], int]) -> str | None:
+    from firth.engine.correction.nearest import respelt
+
+    counts = ((other, count(other)) for other in respelt(text, re.finditer(words, text), corpus))
+    offers = [f"{other} ({hits:,})" for other, hits in islice(filter(itemgetter(1), counts), _MOST_OFFERS)]
+    return f"Did you mean {' or '.join(offers)}?" if offers else None

@@ -1,5 +1,6 @@
 """What a pane is, and where the browser has got to."""
 
+from abc import abstractmethod
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -28,6 +29,12 @@ class Pane(Sheet):
     def open(self, browser: "Browser") -> object:
         """Enter, on the current row. It may return a dialog."""
         return None
+
+    def arrive(self, browser: "Browser") -> None:
+        """The pane is about to be shown."""
+
+    def detail_height(self, screen_height: int) -> int:
+        return min(screen_height // 5, 8) if self.has_detail and screen_height >= 15 else 0
 
     def detail(self, width: int, height: int) -> list[Line]:
         """More about the current row."""
@@ -76,6 +83,21 @@ class Analysis(Pane):
             raise UsageError("there is nothing to export yet")
         export(table, path, overwrite=overwrite)
         return counted(len(table), "row")
+
+
+class Typed(Pane):
+    """A pane that takes every key but help and the palette, for as long as it `is_typing`."""
+
+    is_typing = False
+    typing_hints: ClassVar[tuple[str, ...]]
+
+    @abstractmethod
+    def is_ready_for(self, browser: "Browser", key: str) -> bool:
+        """If not, the key and all after it wait until the pane calls `Browser.pane_changed`."""
+
+    @abstractmethod
+    def press(self, browser: "Browser", key: str, text: str) -> object:
+        """`text` is what was typed or pasted, if anything. It may return a dialog."""
 
 
 @dataclass
