@@ -21,6 +21,7 @@ from firth.tui.commands.command import Command, analysis, declare_corpus, declar
 from firth.tui.commands.language import LANGUAGE_COMMANDS
 from firth.tui.commands.output import report_reading, tell
 from firth.tui.commands.spell import SPELLING_COMMANDS
+from firth.tui.commands.tagging import TAGGING_COMMANDS
 
 
 def _declare_kwic(parser: Parser) -> None:
@@ -46,6 +47,8 @@ def _index(arguments: Namespace) -> Table:
         raise UsageError(f"'{name}' is a command; choose another --name")
     corpus = index_corpus(arguments.paths, name, **given(ReadingOptions, arguments))
     report_reading(corpus)
+    if corpus.index.tagger:
+        corpus.attribute("tag")
     return listing_table([Listing.of(corpus)])
 
 
@@ -91,6 +94,7 @@ _ALL = [
     listing(
         "words", "Frequencies of words and n-grams.", "novels --n 3 --min-freq 5", WordOptions, Corpus.words
     ),
+    *TAGGING_COMMANDS,
     listing("repeats", "The longest repeated passages.", "genesis --limit 10", RepeatOptions, Corpus.repeats),
     listing(
         "keywords",

@@ -5,6 +5,7 @@ from firth.tui.panes.contrast import ContrastPane
 from firth.tui.panes.dotplot import DotplotPane
 from firth.tui.panes.lines import LinesPane
 from firth.tui.panes.pane import Analysis
+from firth.tui.panes.profile import ProfilePane, RelationPane
 from firth.tui.panes.spelling import SPELLING_VIEWS
 from firth.tui.panes.spread import FieldBarsPane, FitPane, MeasuresPane, TextStripsPane
 from firth.tui.panes.typos import TyposPane
@@ -14,6 +15,7 @@ ANALYSES: tuple[type[Analysis], ...] = (
     LinesPane,
     CollocatesPane,
     ContrastPane,
+    *(ProfilePane, RelationPane),
     *(TextStripsPane, FieldBarsPane, FitPane, MeasuresPane),
     *(FrequencyPane, BurstinessPane, KeywordsPane, RepeatsPane, PrefixLengthsPane),
     TyposPane,
