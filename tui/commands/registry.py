@@ -20,6 +20,7 @@ from firth.tui.commands.arguments import Parser, corpus_of, given
 from firth.tui.commands.command import Command, analysis, declare_corpus, declare_query, listing, queried
 from firth.tui.commands.language import LANGUAGE_COMMANDS
 from firth.tui.commands.output import report_reading, tell
+from firth.tui.commands.spell import SPELLING_COMMANDS
 from firth.tui.commands.study import STUDY_COMMANDS
 from firth.tui.commands.tagging import TAGGING_COMMANDS
 
@@ -105,6 +106,7 @@ _ALL = [
         KeywordOptions,
         Corpus.keywords,
     ),
+    *SPELLING_COMMANDS,
     Command(
         "dotplot",
         "A picture of where texts repeat.",

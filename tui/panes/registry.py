@@ -8,7 +8,9 @@ from firth.tui.panes.lines import LinesPane, SentencesPane
 from firth.tui.panes.pane import Analysis
 from firth.tui.panes.profile import ProfilePane, RelationPane
 from firth.tui.panes.senses import ExamplesPane, SensesPane
+from firth.tui.panes.spelling import SPELLING_VIEWS
 from firth.tui.panes.spread import FieldBarsPane, FitPane, MeasuresPane, TextStripsPane
+from firth.tui.panes.typos import TyposPane
 from firth.tui.panes.word_classes import SimilarPane, WordClassesPane
 from firth.tui.panes.words import BurstinessPane, FrequencyPane, KeywordsPane, PrefixLengthsPane, RepeatsPane
 
@@ -20,5 +22,7 @@ ANALYSES: tuple[type[Analysis], ...] = (
     *(ProfilePane, RelationPane, SimilarPane),
     *(TextStripsPane, FieldBarsPane, FitPane, MeasuresPane),
     *(FrequencyPane, BurstinessPane, KeywordsPane, RepeatsPane, PrefixLengthsPane, WordClassesPane),
+    TyposPane,
     DotplotPane,
+    *SPELLING_VIEWS,
 )

@@ -88,5 +88,5 @@ class SensesPane(TablePane):
         return "e exports all the labelled lines, by sense"
 
     def empty(self, width: int) -> list[Line]:
-        advice = f"No line of {shown(self.hits.headword)} has a label here. Press m, and then a digit for each line."
+        advice = f"No line of {shown(self.hits.headword)} has a label here. Press m to give some."
         return [[], *paragraph(advice, width)]
