@@ -63,18 +63,25 @@ class Hits:
         options: SearchOptions,
         matches: Spans | SuffixRanges,
         steps: tuple[Step, ...] = (),
+        unnarrowed: "Hits | None" = None,
     ) -> None:
         self.corpus = corpus
         self.query = query
         self.options = options
         self.steps = steps
         self._matches = matches
+        self._unnarrowed = unnarrowed
 
     def __len__(self) -> int:
         return len(self._matches)
 
     def __repr__(self) -> str:
         return f"<Hits {' › '.join(self.trail)}: {len(self):,}>"
+
+    @property
+    def unnarrowed(self) -> "Hits":
+        """The query's own hits, before any step."""
+        return self if self._unnarrowed is None else self._unnarrowed
 
     @property
     def per_million(self) -> float:
@@ -201,7 +208,7 @@ class Hits:
         # Only the latest sort matters, and it orders whatever the other steps leave.
         sorts = [taken for taken in (*self.steps, step) if isinstance(taken, Sort)]
         steps = [taken for taken in (*self.steps, step) if not isinstance(taken, Sort)]
-        return Hits(self.corpus, self.query, self.options, matches, (*steps, *sorts[-1:]))
+        return Hits(self.corpus, self.query, self.options, matches, (*steps, *sorts[-1:]), self.unnarrowed)
 
     def parse_filter(self, text: str) -> Query:
         exact = re.fullmatch(r"([\w/]+)=(.*)", text, re.DOTALL)
@@ -246,12 +253,16 @@ class Hits:
         """Without the lines that repeat an earlier one."""
         return self.then(Unique())
 
-    def without(self, kind: type) -> "Hits":
-        """The lines that the query and its other steps give."""
-        if not any(isinstance(step, kind) for step in self.steps):
-            return self
-        steps = tuple(step for step in self.steps if not isinstance(step, kind))
-        return Hits(self.corpus, self.query, self.options, self._matches, steps).again()
+    def retaking(self, kind: type, step: Step | None = None) -> "Hits":
+        """The lines that the same steps give, with the last of a kind replaced or left out."""
+        places = [place for place, taken in enumerate(self.steps) if isinstance(taken, kind)]
+        if not places:
+            return self if step is None else self.then(step)
+        steps = (*self.steps[: places[-1]], *([] if step is None else [step]), *self.steps[places[-1] + 1 :])
+        hits = self.unnarrowed
+        for taken in steps:
+            hits = hits.then(taken)
+        return hits
 
     def again(self, corpus: "Corpus | None" = None, query: str | None = None, **options: Any) -> "Hits":
         """The same steps, in another corpus, for another query or with other search options."""

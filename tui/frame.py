@@ -8,6 +8,7 @@ from firth.tui.layout import Line, counted, fit, rate, shown, spread, width_of
 from firth.tui.panes.pane import Analysis, Place
 
 _DOT = " · "
+_SHORT_TITLES = {"Collocates": "Collocs", "Spelling": "Spell"}
 
 
 def _fitting(parts: Sequence[str], width: int) -> str:
@@ -33,38 +34,46 @@ def header(corpus: Corpus, width: int) -> Line:
     return spread([*name, (_DOT + fitting if len(fitting) <= room else "", "")], right, width)
 
 
-def counts(place: Place, width: int) -> Line:
+def counts(place: Place, options: SearchOptions, width: int) -> Line:
+    """How the query was taken, and what it found. The last parts give way first."""
+    syntax, taken = _matching(place, options)
     if (hits := place.hits) is None:
-        return []
+        return [(_fitting([taken], width), "muted")] * (len(taken) <= width)
     size = (
         counted(len(hits), "hit") if not hits.marked else f"{hits.marked:,} in {counted(len(hits), 'line')}"
     )
     texts = "" if place.texts is None else counted(place.texts, "text")
-    return [(_fitting([size, rate(hits), texts] if len(hits) else [size], width), "strong")]
+    if len(size + _DOT + taken) > width:
+        return [(size, "strong")]
+    found = _fitting([size, rate(hits), texts] if len(hits) else [size], width - len(taken + _DOT))
+    taken = syntax + _DOT + taken if syntax and len(_DOT.join([syntax, taken, found])) <= width else taken
+    return [(taken + _DOT, "muted"), (found, "strong")]
+
+
+def _matching(place: Place, options: SearchOptions) -> tuple[str, str]:
+    """What goes without saying, and what does not."""
+    parts = ["case matters" if options.case else "any case"]
+    if is_cql := place.hits is not None and place.hits.query.syntax == "cql":
+        parts = [
+            "CQL",
+            "case by %c" if place.hits is not None and "%c" in place.hits.query.text else "case matters",
+        ]
+    parts += ["any accents"] * options.ignore_accents + ["within s"] * bool(options.within)
+    return "simple" * (not is_cql), _DOT.join(parts)
 
 
 def tabs(analyses: Sequence[type[Analysis]], current: type[Analysis], width: int) -> list[Line]:
-    """On a narrow screen, only the current pane has its name."""
-    has_room = sum(len(pane.title) + 4 for pane in analyses) <= width
-    return [
-        [(f" {pane.key} {pane.title} ", "strong cursor")]
-        if pane.key == current.key
-        else [(f" {pane.key}", "key"), (f" {pane.title} " if has_room else " ", "")]
-        for pane in analyses
-    ]
+    """As the screen narrows, they close up, and then only the current pane has its name."""
 
+    def tab(pane: type[Analysis], form: int) -> Line:
+        title = _SHORT_TITLES.get(pane.title, pane.title)
+        name = [f" {pane.title} ", title, title * (pane.key == current.key)][form]
+        if pane.key == current.key:
+            return [(" " * bool(form), ""), (f"{' ' * (not form)}{pane.key}{name}", "strong cursor")]
+        return [(f" {pane.key}", "key"), (name, "")]
 
-def matching(place: Place, options: SearchOptions, width: int) -> Line:
-    """How the query was taken."""
-    query = place.hits.query if place.hits is not None else None
-    is_cql = query is not None and query.syntax == "cql"
-    parts = ["CQL" if is_cql else "simple", "case matters" if options.case else "any case"]
-    if query and is_cql:
-        parts[1] = "case by %c" if "%c" in query.text else "case matters"
-    parts += ["any accents"] * options.ignore_accents + ["within s"] * bool(options.within)
-    if len(_DOT.join(parts)) + 2 > width:  # Say what is unusual.
-        parts = [part for part in parts if part not in ("simple", "any case")] or ["any case"]
-    return [(f" {_fitting(parts, width - 2)} ", "muted")]
+    forms = [[tab(pane, form) for pane in analyses] for form in range(3)]
+    return next((form for form in forms if sum(map(width_of, form)) <= width), forms[-1])
 
 
 def trail(place: Place, width: int) -> Line:

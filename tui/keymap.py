@@ -3,7 +3,7 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from firth.tui import pickers, prompts
+from firth.tui import keeping, pickers, prompts
 from firth.tui.actions import Action
 from firth.tui.panes.pages import facts_page, help_page
 from firth.tui.panes.pane import Analysis
@@ -34,10 +34,30 @@ def analysis_actions(browser: "Browser") -> list[Action]:
                 "n", "Narrow: search again within these lines' sentences", partial(browser.begin_typing, hits)
             ),
             Action("Q", "Show the query as CQL, to edit", lambda: browser.edit_query(hits.cql)),
-            Action("r", "Draw a random sample", partial(prompts.sample_form, browser, hits), "r sample"),
+            Action(
+                "r",
+                "Draw a random sample, or extend it",
+                partial(prompts.sample_form, browser, hits),
+                "r sample",
+            ),
             Action("u", "Hide duplicate lines", partial(browser.route.narrow, hits.unique)),
+            Action(
+                "m",
+                "Label the lines by sense",
+                partial(browser.labelling.begin, hits),
+                "m label" * (pane.key == "1"),
+            ),
         ]
-    return [*actions, Action("e", "Export", partial(prompts.export_form, browser, pane), "e export")]
+    return [
+        *actions,
+        Action("e", "Export", partial(prompts.export_form, browser, pane), "e export"),
+        Action(
+            "y",
+            "Copy the row; a line with its citation",
+            partial(keeping.copy, browser),
+            "y copy" * ("examples" in pane.view),
+        ),
+    ]
 
 
 def general_actions(browser: "Browser") -> list[Action]:
@@ -75,6 +95,8 @@ def general_actions(browser: "Browser") -> list[Action]:
             partial(pickers.corpus_picker, browser),
             "c corpora" * is_aside,
         ),
+        Action("S", "Save the query or the subcorpus by name", partial(keeping.save_form, browser)),
+        Action("O", "Open a saved query or subcorpus", partial(keeping.saved_picker, browser)),
         Action(
             "i",
             "About this corpus: what was read and skipped",
@@ -87,7 +109,15 @@ def general_actions(browser: "Browser") -> list[Action]:
 
 
 def _commands(browser: "Browser") -> list[Action]:
-    return [*browser.place.pane.actions(browser), *analysis_actions(browser), *general_actions(browser)[:-1]]
+    return browser.settings.rebound([*_own_actions(browser), *general_actions(browser)[:-1]])
+
+
+def _own_actions(browser: "Browser") -> list[Action]:
+    """The labelling keys come first, and leave no room for the others' hints."""
+    labelling = browser.labelling.actions()
+    taken = {key for action in labelling for key in action.keys.split()}
+    others = [*browser.place.pane.actions(browser), *analysis_actions(browser)]
+    return labelling + [a._replace(hint="") if labelling else a for a in others if a.keys not in taken]
 
 
 def _show_help(browser: "Browser") -> None:
@@ -95,15 +125,12 @@ def _show_help(browser: "Browser") -> None:
     if pane.settings() == "Help":
         browser.go_back()
         return
-    own = [*pane.actions(browser), *analysis_actions(browser)]
-    browser.route.visit(help_page(pane.title, own, [*general_actions(browser), *browser.rows.movements()]))
+    groups = _own_actions(browser), [*general_actions(browser), *browser.rows.movements()]
+    browser.route.visit(help_page(pane.title, *map(browser.settings.rebound, groups)))
 
 
 def all_actions(browser: "Browser") -> list[Action]:
-    pane = browser.place.pane
-    return [
-        *pane.actions(browser),
-        *analysis_actions(browser),
-        *browser.rows.movements(),
-        *general_actions(browser),
-    ]
+    """Of two with one key, the first wins."""
+    general = general_actions(browser)
+    general = [action._replace(hint="") for action in general] if browser.labelling.is_on else general
+    return browser.settings.rebound([*_own_actions(browser), *browser.rows.movements(), *general])

@@ -31,10 +31,14 @@ class Labelling:
         pane = self._browser.place.pane
         return pane if self._is_wanted and isinstance(pane, LinesPane) else None
 
-    def begin(self) -> None:
+    @property
+    def is_on(self) -> bool:
+        return self.pane is not None
+
+    def begin(self, hits: Hits) -> None:
         self._is_wanted = True
         if self.pane is None:
-            self._browser.route.switch_to(LinesPane)
+            self._browser.route.open_lines(lambda: hits)
         self.show()
 
     def end(self) -> None:
@@ -154,17 +158,12 @@ class Labelling:
         ]
         return Form(f"Label all {counted(len(pane), 'line')}", fields, submit)
 
-    def _retaking(self, hits: Hits, kind: type, step: Labelled | Headword | None) -> Callable[[], None]:
-        """The same lines, with this step in place of any of its kind."""
-
-        def find() -> Hits:
-            base = hits.without(kind)
-            return base if step is None else base.then(step)
-
-        return partial(self._browser.route.narrow, find)
-
     def _ask_which(self, pane: LinesPane) -> Chooser:
-        study, retaking = pane.study, partial(self._retaking, pane.hits, Labelled)
+        study = pane.study
+
+        def retaking(step: Labelled | None) -> Callable[[], None]:
+            return partial(self._browser.route.narrow, partial(pane.hits.retaking, Labelled, step))
+
         steps = [study.step_for(label) for label in DIGITS if label in study.names or label in study.used]
         items = [Item("unlabelled", "", retaking(Labelled(None)))]
         items += [
@@ -177,7 +176,9 @@ class Labelling:
         words = [row.headword for row, _ in all_labels(pane.corpus.index)]
 
         def item(word: str) -> Item:
-            change = self._retaking(pane.hits.without(Labelled), Headword, Headword(word))
+            change = partial(
+                self._browser.route.narrow, partial(pane.labellable.retaking, Headword, Headword(word))
+            )
             return Item(word, counted(words.count(word), "label"), change, word)
 
         known = list(map(item, sorted(set(words))))

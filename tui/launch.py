@@ -42,6 +42,11 @@ def browse(words: list[str]) -> int:
 
         print(f"firth {version('firth')}")
         return 0
+    from firth.tui.settings import read_settings
+
+    settings = read_settings()
+    options = settings.applied("search", SearchOptions()).but(**given(SearchOptions, arguments))
+    vars(arguments).update(options.settings())
     with progress_shown():
         corpus = corpus_of(arguments) if arguments.corpus is not None else _last_corpus(arguments)
         hits = hits_of(corpus, arguments.query, arguments) if arguments.query else None
@@ -49,7 +54,10 @@ def browse(words: list[str]) -> int:
 
     from firth.tui.app import Browser
 
-    browser = Browser(corpus, hits, SearchOptions(**given(SearchOptions, arguments)))
+    visit = None if words else memory.last_visit()
+    browser = Browser(
+        corpus, hits, options, settings, visit if visit and visit.source == corpus.source else None
+    )
     browser.run()
     return browser.return_code or 0
 

@@ -1,15 +1,17 @@
-"""What the browser remembers between runs: recent queries and corpora. Losing it harms nothing."""
+"""What the browser remembers between runs: recent queries and corpora, and the last place. Losing it harms nothing."""
 
 import json
 import os
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
-from firth.engine import Corpus, home
+from firth.engine import Corpus, Hits, home
+from firth.engine.options import Options, as_text
+from firth.engine.study.saved import Search
 
 FORMAT = 1
 _FILE = "history.json"
-_MOST = {"queries": 500, "corpora": 12}
+_MOST = {"queries": 500, "corpora": 12, "places": 1}
 
 
 def _read() -> dict[str, Any]:
@@ -53,3 +55,28 @@ def recent_corpora() -> list[tuple[str, dict[str, Any]]]:
 def remember_corpus(corpus: Corpus) -> None:
     if corpus.source != "-":
         _remember("corpora", [corpus.source, {} if corpus.is_named else corpus.index.options.changes()])
+
+
+class Visit(NamedTuple):
+    """Where the browser was left."""
+
+    source: str
+    search: Search
+    pane: list[str]  # its title and view
+    options: dict[str, Any]
+
+
+def last_visit() -> Visit | None:
+    with suppress(TypeError, ValueError):
+        for source, search, pane, options in _recent("places"):
+            return Visit(source, Search(*search), list(pane), dict(options))
+    return None
+
+
+def remember_visit(corpus: Corpus, hits: Hits | None, pane: list[str], options: Options) -> None:
+    if corpus.source != "-":
+        changes = {
+            name: value if isinstance(value, bool) else as_text(value)
+            for name, value in options.changes().items()
+        }
+        _remember("places", [corpus.source, list(Search.of(corpus, hits)), pane, changes])

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from firth.engine import Hits, UsageError
 from firth.engine.options import Option, as_text, whole_number
 from firth.engine.query.positions import parse_window
-from firth.engine.query.steps import UNITS, Inside, Near, parse_reach
+from firth.engine.query.steps import UNITS, Inside, Near, Sample, parse_reach
 from firth.tui.layout import counted
 from firth.tui.panes.pane import Analysis
 from firth.tui.widgets.dialogs import Field, Form
@@ -61,12 +61,17 @@ def sample_form(browser: "Browser", hits: Hits) -> Form:
             size, seed = whole_number(values["lines"]), whole_number(values["seed"])
         except ValueError as error:
             raise UsageError(str(error)) from None
-        browser.route.narrow(partial(hits.sample, size, seed))
+        browser.route.narrow(partial(hits.retaking, Sample, Sample(size, seed)))
 
-    fields = [
-        Field("lines", str(min(100, len(hits))), f"How many of the {counted(len(hits), 'line')} to draw."),
-        Field("seed", "0", "The same seed draws the same lines, and a larger sample includes a smaller."),
-    ]
+    drawn = next((step for step in reversed(hits.steps) if isinstance(step, Sample)), None)
+    if drawn:
+        size = Field("lines", str(2 * drawn.size), f"A new size for the sample of {drawn.size:,}.")
+    else:
+        size = Field(
+            "lines", str(min(100, len(hits))), f"How many of the {counted(len(hits), 'line')} to draw."
+        )
+    same = "The same seed draws the same lines, and a larger sample includes a smaller."
+    fields = [size, Field("seed", str(drawn.seed if drawn else 0), same)]
     return Form("Draw a random sample", fields, submit)
 
 

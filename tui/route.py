@@ -1,16 +1,19 @@
 """The places that the browser has been, and the moves that lead to the next."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from firth.engine import Corpus, FirthError, Hits
 from firth.engine.query.tree import SearchOptions
 from firth.tui.jobs import Jobs
+from firth.tui.memory import Visit
 from firth.tui.panes.lines import LinesPane
 from firth.tui.panes.pages import Welcome
 from firth.tui.panes.pane import Analysis, Pane, Place
 from firth.tui.panes.registry import ANALYSES
+from firth.tui.settings import Settings
 
 _MOST_PLACES = 40
 
@@ -21,6 +24,7 @@ class Route:
     def __init__(
         self,
         start: tuple[Corpus, Hits | None, SearchOptions],
+        settings: Settings,
         jobs: Jobs,
         arrived: Callable[[], None],
         failed: Callable[[Exception], None],
@@ -28,7 +32,8 @@ class Route:
         corpus, hits, self.search_options = start
         self._jobs, self._arrived, self._failed = jobs, arrived, failed
         self.analysis: type[Analysis] = LinesPane
-        self._options = {pane: pane.default_options for pane in ANALYSES}
+        self._defaults = {pane: settings.applied(pane.title, pane.default_options) for pane in ANALYSES}
+        self._options = dict(self._defaults)
         self._views = {pane.key: pane for pane in reversed(ANALYSES)}  # each key's last view
         self.places = [self._place_of(corpus, hits)]
 
@@ -90,7 +95,7 @@ class Route:
         place = self.place
         self._go(lambda: Place(place.corpus, place.hits, make(), texts=place.texts), replacing)
 
-    def switch_to(self, analysis: type[Analysis]) -> None:
+    def switch_to(self, analysis: type[Analysis], **changes: Any) -> None:
         self._jobs.cancel()
         while len(self.places) > 1 and not isinstance(self.place.pane, Analysis | Welcome):
             self.places.pop()
@@ -98,13 +103,16 @@ class Route:
 
         def remake() -> Place:
             try:
-                return self._place_of(place.corpus, place.hits, analysis)
+                return self._place_of(place.corpus, place.hits, analysis, **changes)
             except (FirthError, OSError):  # Its options may name texts or a file that are gone.
                 return self._place_of(
                     place.corpus, place.hits, analysis, **analysis.default_options.settings()
                 )
 
-        if known := {**place.others, type(place.pane): place.pane}.get(analysis):
+        if (
+            not changes
+            and (known := {**place.others, type(place.pane): place.pane}.get(analysis)) is not None
+        ):
             self.enter(Place(place.corpus, place.hits, known), replacing=True)
         elif place.hits is None and analysis.needs_hits:
             self.analysis = analysis
@@ -138,6 +146,23 @@ class Route:
 
         self._go(remake, replacing=isinstance(self.place.pane, Analysis))
 
+    def resume(self, visit: Visit) -> None:
+        """Go back to where the browser was left, as far as the texts still allow."""
+        whole = self.place.corpus
+        analysis = next((pane for pane in ANALYSES if [pane.title, pane.view] == visit.pane), LinesPane)
+
+        def remake() -> Place:
+            corpus, hits = whole, None
+            with suppress(FirthError, OSError):
+                corpus = visit.search.texts(whole)
+                hits = visit.search.hits(whole) if visit.search.query else None
+                return self._place_of(
+                    corpus if hits is None else hits.corpus, hits, analysis, **visit.options
+                )
+            return self._place_of(corpus, hits, LinesPane)
+
+        self._go(remake, replacing=True)
+
     def _repeatable_hits(self) -> Hits | None:
         hits = self.place.hits
         return None if hits is None or hits.query.syntax == "fixed" else hits
@@ -157,10 +182,12 @@ class Route:
                 found = None if hits is None else corpus.search(hits.query.text, **hits.options.settings())
             except FirthError:  # It lacks an attribute of the query.
                 found = None
-            return self._place_of(corpus, found, LinesPane, **LinesPane.default_options.settings())
+            return self._place_of(
+                corpus, found, LinesPane, **self._defaults[LinesPane].but(tags=False).settings()
+            )
 
         def show(place: Place) -> None:
-            self.analysis, self._options = LinesPane, {pane: pane.default_options for pane in ANALYSES}
+            self.analysis, self._options = LinesPane, dict(self._defaults)
             self.enter(place)
 
         self._jobs.start(remake, show, self._failed)

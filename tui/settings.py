@@ -9,7 +9,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from firth.engine import InputError, UsageError, home
 from firth.engine.options import Options
+from firth.engine.query.tree import SearchOptions
 from firth.tui.actions import Action
+from firth.tui.panes.registry import ANALYSES
 
 O = TypeVar("O", bound=Options)  # noqa: E741
 
@@ -55,8 +57,10 @@ def settings_file() -> Path:
     return home.folder("settings") / "settings.toml"
 
 
-def read_settings(sections: Mapping[str, Sequence[Options]]) -> Settings:
-    """`sections` has the options that each table of the file may set."""
+def read_settings() -> Settings:
+    sections: dict[str, list[Options]] = {"search": [SearchOptions()]}  # what each table may set
+    for pane in ANALYSES:
+        sections.setdefault(pane.title.lower(), []).append(pane.default_options)
     path = settings_file()
     try:
         given = tomllib.loads(path.read_bytes().decode("utf-8-sig")) if path.exists() else {}

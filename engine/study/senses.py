@@ -83,7 +83,7 @@ def senses(hits: "Hits") -> ArrayTable:
         Column(
             "percent",
             float,
-            "its share of the labelled lines; of the word's uses, if they are a random sample",
+            "its share of the labelled lines",
         ): 100 * f / max(f.sum(), 1),
     }
     facts = {"headword": study.headword, "unlabelled": int(counts[0])}
@@ -101,11 +101,7 @@ def suggestions(hits: "Hits") -> dict[int, int]:
 
     study = hits.study()
     # A filter, such as for unlabelled lines, must not hide the evidence.
-    every = (
-        hits
-        if hits.query.syntax == "fixed"
-        else hits.corpus.search(hits.query.text, **hits.options.settings())
-    )
+    every = hits.unnarrowed
     given: Ints = study.labels_of(every.spans.starts)
     known, rows = np.flatnonzero(given >= 0), every.spans.starts.searchsorted(hits.spans.starts)
     if not len(known):

@@ -11,6 +11,7 @@ from firth.engine.options import Options, option
 from firth.engine.query.matches import Spans
 from firth.engine.query.ordering import parse_keys
 from firth.engine.query.positions import position_name
+from firth.engine.query.steps import Labelled
 from firth.engine.study.labels import UNLABELLED
 from firth.tui.actions import Action
 from firth.tui.layout import Line, abridged, fit, shown, width_of, wrap
@@ -62,6 +63,7 @@ class LinesPane(Analysis):
     key = "1"
     view = "aligned lines"
     default_options = LinesView()
+    width_for_names = 0
     options: LinesView
     hits: Hits
 
@@ -76,6 +78,7 @@ class LinesPane(Analysis):
         if len(self):
             self.span_of(0)  # Any sorting is done here, off the screen's thread.
         self.study = hits.study()
+        self.labellable = hits.retaking(Labelled)  # which the shares are of, whichever are shown
         self.suggestions: dict[int, int] = {}  # by position
         self._senses: Line = []
         self._sense_width = 0
@@ -106,7 +109,7 @@ class LinesPane(Analysis):
         if not (is_labelling or self.study or self.study.adrift):
             self._senses, self._sense_width = [], 0
             return
-        self._senses = shares(self.hits)
+        self._senses = shares(self.labellable)
         longest = max(map(cell_len, map(shown, self.study.names.values())), default=-1)
         self._sense_width = min(longest + 2, _WIDEST_SENSE) + bool(self.suggestions) + 1
 
@@ -114,7 +117,7 @@ class LinesPane(Analysis):
         return self.suggestions.get(position) if self.study.at(position) == UNLABELLED else None
 
     def _sense(self, hit: _Hit, width: int) -> Line:
-        size = min(self._sense_width, max(width // 8, 3))
+        size = min(self._sense_width, max(width // 7, 3))
         guess = self.suggestion_at(hit.position)
         label = self.study.at(hit.position) if guess is None else guess
         text = "·" if label == UNLABELLED else f"{'?' * (guess is not None)}{label}"
@@ -173,7 +176,9 @@ class LinesPane(Analysis):
     def row(self, number: int, width: int) -> Line:
         hit = self._hit(number)
         label_width = min(self._label_width, max(width // 6 + 2, 6))
-        label: Line = [*self._sense(hit, width), (abridged(self._label(hit), label_width) + " ", "muted")]
+        label = self._sense(hit, width)
+        if width >= self.width_for_names:
+            label.append((abridged(self._label(hit), label_width) + " ", "muted"))
         return label + self._line(hit, width - width_of(label))
 
     def _line(self, hit: _Hit, room: int) -> Line:

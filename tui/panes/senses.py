@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 class ExamplesPane(SentencesPane):
     view = "best examples"
+    width_for_names = 140  # The sentence needs the room, and the caption names its text.
 
     def __init__(self, corpus: Corpus, hits: Hits, options: LinesView) -> None:
         self._examples = hits.examples()
