@@ -1,5 +1,6 @@
 """The lines of a class as an aligned table, and the pattern that sums them up."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ _LEAST_LIFT = 4  # of a word's share over its rate in the corpus
 _LEAST_SHARE = 0.08  # of a word in a pattern
 _LEAST_COVER = 0.3  # of a column's words together
 NODE, ANY_WORD, EDGE = "~", "_", "¶"
+_SIGNS = re.compile(r"[{|}]|^[~_¶\\]$")  # which a backslash makes literal, as in queries
 
 
 def spaced(rows: Ints, most: int) -> Ints:
@@ -87,20 +89,20 @@ class Aligned:
             cells = self.cells[:, column]
             if (cells == self.attribute.boundary).mean() > 0.5:
                 return [*slots, EDGE]
-            words, share = self._telling(column)
+            words, share = self._telling(column, is_next=not slots)
             if share >= _LEAST_COVER + 0.1 * len(slots) + 0.1 * slots.count(ANY_WORD):
                 slots.append(words[0] if len(words) == 1 and share > 0.5 else "{" + "|".join(words) + "}")
             elif (cells == GAP).mean() < 0.5:
                 slots.append(ANY_WORD)
         return slots[: max((n + 1 for n, slot in enumerate(slots) if slot != ANY_WORD), default=0)]
 
-    def _telling(self, column: int) -> tuple[list[str], float]:
+    def _telling(self, column: int, is_next: bool) -> tuple[list[str], float]:
         """The common words of a column that are not just common everywhere, and their share."""
         ids, counts = (values[: 2 * _ALTERNATIVES] for values in self.distributions[column])
-        corpus, shares = self._windows.hits.corpus, counts / len(self)
+        corpus, lexicon, shares = self._windows.hits.corpus, self.attribute.lexicon, counts / len(self)
         usual = corpus.counts(self.attribute, ids.astype(np.int64)) / corpus.tokens
         is_common = (shares >= max(_LEAST_SHARE, shares.max(initial=0) / 4)) & (counts > 1)
-        kept = np.flatnonzero((shares > 0.5) | is_common & (shares > _LEAST_LIFT * usual))[:_ALTERNATIVES]
-        return [word.strip() or "␣" for word in self.attribute.lexicon.strings.take(ids[kept])], shares[
-            kept
-        ].sum()
+        is_telling = (shares > _LEAST_LIFT * usual) & (is_next | (ids >= lexicon.first_word))
+        kept = np.flatnonzero((shares > 0.5) | is_common & is_telling)[:_ALTERNATIVES]
+        words = [_SIGNS.sub(r"\\\g<0>", word).strip() or "␣" for word in lexicon.strings.take(ids[kept])]
+        return words, shares[kept].sum()

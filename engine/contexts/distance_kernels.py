@@ -63,8 +63,8 @@ def plain_edit(some: Ints, others: Ints, weights: Ints, out: Ints) -> None:
                         cell[lane] = saved if saved > left[lane] else left[lane]
                 above, here = here, above
             last, found, whole = table[above + width], out[row, start : start + count], unsaved[size + width]
-            for n in short:
-                last[n] = table[above + lengths[n], n] + whole - unsaved[size + lengths[n]]
+            for at in short:
+                last[at] = table[above + lengths[at], at] + whole - unsaved[size + lengths[at]]
             for lane in range(count):
                 distance = whole - last[lane]
                 found[lane] += distance if distance > np.float32(1e-5) else np.float32(0)

@@ -47,7 +47,7 @@ class Reordered(Hits):
         return self.spans.take(self.rows[start:stop])
 
 
-class _NumberedLines(Lines):
+class NumberedLines(Lines):
     """Concordance lines, each with a number before it."""
 
     def __init__(self, lines: Reordered, column: Column, numbers: Ints, origin: Origin) -> None:
@@ -127,10 +127,10 @@ def contexts(hits: Hits, options: ContextOptions) -> Table:
     classes = context_classes(hits, options)
     order = classes.labels.astype(np.uint8).argsort(kind="stable")
     origin = Origin("contexts", hits.corpus, options, hits, _facts(classes))
-    return _NumberedLines(Reordered(hits, order), CLASS, classes.labels[order] + 1, origin)
+    return NumberedLines(Reordered(hits, order), CLASS, classes.labels[order] + 1, origin)
 
 
-def nearest(hits: Hits, options: NearestOptions) -> _NumberedLines:
+def nearest(hits: Hits, options: NearestOptions) -> NumberedLines:
     """All the lines, by their distance from one of them."""
     distances, order = np.empty(0), NOTHING
     if len(hits):
@@ -139,7 +139,7 @@ def nearest(hits: Hits, options: NearestOptions) -> _NumberedLines:
         distances = distances_from(hits, np.array([options.line - 1]), options)[0]
         order = np.lexsort([np.arange(len(hits)) != options.line - 1, distances])
     origin = Origin("nearest", hits.corpus, options, hits)
-    return _NumberedLines(Reordered(hits, order), DISTANCE, distances[order], origin)
+    return NumberedLines(Reordered(hits, order), DISTANCE, distances[order], origin)
 
 
 # A step reads `class 3`, then any settings such as `measure=set`, then perhaps `at R2 economy`.

@@ -3,6 +3,8 @@ import shlex
 import pytest
 from driving import browsing
 
+from firth.tui.panes.word_classes import SimilarPane
+
 TEXTS = [
     *(f"We need a strong {extra}economy and more." for extra in ["", "", "", "", "national ", "new "]),
     *["They drank [/] strong tea with milk."] * 3,
@@ -120,9 +122,8 @@ async def test_every_view_bears_no_lines_one_line_and_a_tiny_screen(corpus, quer
 
 async def test_word_classes_and_similar_words_open_their_lines(corpus):
     async with browsing(corpus(*TEXTS), "national") as user:
-        await user.press("5")
-        while "words like" not in user.text and "v view" in user.text:
-            await user.press("v")
+        user.browser.route.switch_to(SimilarPane)
+        await user.press()
         assert "words like “national”" in user.text and "new 0.20 1 1.00" in squeezed(user)
         await user.press("7", *"vvvvv")
         number, f = user.current[1:].split()[:2]

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from firth.tui.app import Browser
 
 _NUMBERS = 18  # cells for a class's number, size and share
+_WIDEST_SIDE = 36  # of a pattern
 _MOST_WORDS = 2_000
 
 
@@ -72,8 +73,8 @@ class ClassesPane(ContextView):
     def lay_out(self, width: int, height: int) -> None:
         left, right = (max([7, *(cell_len(sides[n]) for sides in self._sides)]) for n in (0, 1))
         room = width - _NUMBERS - 3 - (min(width // 4, 45) if self.options.topic else 0)
-        self._left = min(left, max(room - right, room // 2))
-        self._right = min(right, room - self._left)
+        self._left = min(left, max(room - right, room // 2), _WIDEST_SIDE)
+        self._right = min(right, room - self._left, _WIDEST_SIDE)
 
     def _line(self, numbers: str, left: str, node: str, right: str, topic: Line) -> Line:
         before = fit([(left, "")], self._left, keep_end=True)

@@ -38,7 +38,7 @@ class Grid:
         lines = aligned.words(0, _MEASURED_LINES)
         self._wishes = [max(cell_len(_cell(word)) for word in column) for column in zip(*lines, strict=True)]
         for column in range(len(self._wishes)):
-            self._wishes[column] = max(self._wishes[column], 2, *map(cell_len, self._commonest(column)[:1]))
+            self._wishes[column] = max(self._wishes[column], 2, *map(cell_len, self._commonest(column)))
         nodes = (self._text(*self._node(line)) for line in range(len(lines)))
         self._node_width = min(max(map(cell_len, nodes)), _WIDEST_NODE)
         self._room = 0

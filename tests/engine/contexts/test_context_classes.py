@@ -62,6 +62,11 @@ def test_a_pattern_lists_alternatives_and_the_edge_of_the_text(corpus):
     assert table.rows()[0].pattern == "¶ a ~ {economy|defense} and"
 
 
+def test_a_pattern_escapes_words_that_look_like_its_signs(corpus):
+    table = corpus("{ a | _", "{ a | _").search("a").contexts(summary=True)
+    assert table.rows()[0].pattern == r"¶ \{ ~ \| \_ ¶"
+
+
 def test_lines_beyond_the_sample_are_assigned_and_that_is_said(hits, monkeypatch):
     monkeypatch.setattr(likeness, "SAMPLE", 30)
     table = hits.contexts(classes=3)
