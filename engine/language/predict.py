@@ -10,6 +10,7 @@ from firth.engine.language.columns import blank_where_undefined
 from firth.engine.language.counts import NgramCounts
 from firth.engine.language.models import indexed_text, language_model, text_words, word_ids
 from firth.engine.language.options import PredictOptions
+from firth.engine.language.ranking import RankedTable
 from firth.engine.language.suffix_search import continued, narrowed
 from firth.engine.language.training import IndexedText
 from firth.engine.table import ArrayTable, Column, Computed, Labels, Origin, Values
@@ -36,7 +37,8 @@ def predict(corpus: "Corpus", text: str, options: PredictOptions) -> ArrayTable:
     written = text_words(corpus, text)
     written = written[max(len(written) - model.reach, 0) :]
     history = word_ids(corpus, written, options.case)
-    ids, p = likeliest_first(model.distribution(history), model.outcomes)
+    ids, p = model.outcomes, model.distribution(history)
+    p = p if len(ids) == len(p) else p[ids]  # A subcorpus lacks some words of the index.
     evidence = _Evidence(indexed_text(corpus, options.case), model.counts, history, model.is_known)
 
     def words(chosen: Ints) -> list[str]:
@@ -56,27 +58,7 @@ def predict(corpus: "Corpus", text: str, options: PredictOptions) -> ArrayTable:
     if strange := [word for word, known in zip(written, model.is_known[history], strict=True) if not known]:
         facts["note"] = f"these texts do not have '{strange[-1]}', so it gives no clue to the next word"
     origin = Origin("predict", corpus, options, facts=facts, operands=(text,))
-    table = ArrayTable(data, origin, lambda row, _: evidence.hits(int(ids[row])))
-    table.sorted_by = P
-    return table
-
-
-def likeliest_first(distribution: Floats, ids: Ints) -> tuple[Ints, Floats]:
-    """The ids and their probabilities. Equals stay in alphabetical order."""
-    # Positive floats sort as their bits do. With the ids in the lowest bits, one plain sort gets all but the
-    # near ties right, many times faster than argsort, and leaves a merge sort next to nothing to do.
-    low = (1 << len(distribution).bit_length()) - 1
-    keys = distribution.take(ids).view(np.int64)
-    keys |= low
-    np.invert(keys, out=keys)
-    keys |= ids
-    keys.sort()
-    keys &= low
-    p = distribution.take(keys)
-    if (p[1:] > p[:-1]).any():
-        order = np.argsort(-p, kind="stable")
-        return keys[order], p[order]
-    return keys, p
+    return RankedTable(data, P, p, origin, lambda row, _: evidence.hits(int(ids[row])))
 
 
 def _bits(p: Floats) -> Ints:

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from firth.engine.errors import UsageError
-from firth.engine.language.predict import likeliest_first
+from firth.engine.language.ranking import likeliest_first
 
 
 @settings(max_examples=12)
@@ -38,9 +38,22 @@ def test_the_unknown_word_has_no_lines(corpus):
 
 @given(st.lists(st.sampled_from([0, 1e-300, 0.1, np.nextafter(0.1, 1), 0.25, 1]), min_size=1, max_size=40))
 def test_words_are_in_order_even_when_they_nearly_tie(values):
-    ids, p = likeliest_first(np.array(values, float), np.arange(len(values)))
-    assert ids.tolist() == sorted(range(len(values)), key=lambda number: -values[number])
-    assert p.tolist() == sorted(values, reverse=True)
+    rows = likeliest_first(np.array(values, float))
+    assert rows.tolist() == sorted(range(len(values)), key=lambda number: -values[number])
+
+
+@pytest.mark.parametrize("model", ["kneser-ney", "mle"])
+def test_the_first_rows_are_those_of_the_whole_order(corpus, monkeypatch, model):
+    monkeypatch.setattr("firth.engine.language.ranking._HEAD", 8)
+    opened = corpus(" ".join(f"w{n}" for n in np.random.default_rng(0).zipf(1.2, 2000)))
+    for text in ("", "w1", "w2 w7", "zebra"):
+        table = opened.predict(text, model=model)
+        head, everything = table.rows(2, 8), table.rows()
+        assert head == everything[2:8]
+        assert [row.p for row in everything] == sorted(table.numbers("p"), reverse=True)
+    table = opened.predict("w1")
+    assert table.sort("word").rows(0, 1)[0].word == "w1"
+    assert len(opened.predict("w1").subset(np.array([3, 1]))) == 2
 
 
 def test_the_text_is_cut_as_the_corpus_was(corpus):
