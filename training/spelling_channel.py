@@ -1,7 +1,7 @@
 """Learn the channel from pairs of a typo and its correction, by re-estimation."""
 
 from collections import Counter, defaultdict
-from os.path import commonprefix
+from itertools import pairwise
 
 import numpy as np
 
@@ -22,16 +22,20 @@ Pairs = dict[tuple[str, str], float]  # a weight for each (typo, correction)
 Alignments = list[tuple[str, list[Edit], float]]
 
 LEAST_STEMS = 3  # A rule must be seen in this many different words, inflections apart.
-SHRINKAGE = 2.0  # made-up sightings that pull each context's factor towards 1
-EDIT_BONUS = 0.0
+SHRINKAGE = 6.0  # made-up sightings that pull each context's factor towards 1
+
+
+def _shared(first: str, second: str) -> int:
+    size = min(len(first), len(second))
+    return next((n for n in range(size) if first[n] != second[n]), size)
 
 
 def aligned(pairs: Pairs, channel: Channel) -> Alignments:
     """Only the stretch that differs is aligned, with enough on each side to hold its context."""
     alignments, known = [], {}
     for (typo, word), weight in pairs.items():
-        head = len(commonprefix([typo, word]))
-        tail = len(commonprefix([typo[head:][::-1], word[head:][::-1]]))
+        head = _shared(typo, word)
+        tail = _shared(typo[head:][::-1], word[head:][::-1])
         head, tail = max(head - 2, 0), max(tail - 2, 0)
         middle = typo[head : len(typo) - tail], word[head : len(word) - tail]
         if middle not in known:
@@ -46,7 +50,7 @@ def frequent_rules(alignments: Alignments) -> list[tuple[str, str]]:
     """Edits that recur side by side, or a letter apart, as one."""
     stems = defaultdict(set)
     for word, edits, _ in alignments:
-        for first, second in zip(edits, edits[1:], strict=False):
+        for first, second in pairwise(edits):
             between = word[first.place + len(first.meant) : second.place]
             typed, meant = first.typed + between + second.typed, first.meant + between + second.meant
             if max(len(typed), len(meant)) <= LONGEST_RULE and typed != meant:

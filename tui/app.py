@@ -110,13 +110,14 @@ class Browser(App[None], inherit_bindings=False):
         self._message = []
         self._size_detail(self.size.height)
         pane.arrive(self)
+        self.rows.show(pane)
         if (index := place.corpus.index) is not self._index:
             self._index = index
             memory.remember_corpus(place.corpus)
             if index.is_new and place.corpus.source not in home.SAMPLES:
                 self._message = [(shown(" ".join(reading_summary(place.corpus)[:3])), "")]
             index.is_new = False
-        self.pane_changed()
+        self.resume()
 
         def warm_up(texts: int | None) -> None:
             place.texts = texts
@@ -125,8 +126,8 @@ class Browser(App[None], inherit_bindings=False):
 
         self._spare_time.start(lambda: None if place.hits is None else place.hits.texts, warm_up, self.fail)
 
-    def pane_changed(self) -> None:
-        self.rows.show(self.place.pane)
+    def resume(self) -> None:
+        """The pane is ready for any keys that have waited."""
         self.redraw()
         if self._typed_ahead:
             self.call_later(self._replay)
@@ -214,14 +215,16 @@ class Browser(App[None], inherit_bindings=False):
             await (self.pop_screen() if key == "escape" else self.screen.press(event))
         elif self.is_typing and key not in ("f1", "ctrl+p"):
             await self._type(key, event)
-        elif (pane := self._typed_pane) and key not in ("f1", "ctrl+p"):
-            await self._type_in(pane, key, event)
         else:
-            if key not in ("escape", "q"):
+            if key != "escape" and not self._typed_pane:
                 await self.jobs.catch_up()
-                if self.jobs.is_busy and (self._typed_ahead or key not in _PROMPT_KEYS):
-                    self._typed_ahead.append(event)  # It is meant for the pane that is on its way.
-                    return
+            if (pane := self._typed_pane) and key not in ("f1", "ctrl+p"):
+                await self._type_in(pane, key, event)
+                return
+            may_wait = key not in ("escape", "q") and not pane
+            if may_wait and self.jobs.is_busy and (self._typed_ahead or key not in _PROMPT_KEYS):
+                self._typed_ahead.append(event)  # It is meant for the pane that is on its way.
+                return
             self._stop_typing()
             self._message = []
             action = next((action for action in keymap.all_actions(self) if key in action.keys.split()), None)

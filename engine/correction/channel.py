@@ -69,7 +69,7 @@ class Channel:
         return self._numbers.get((typed, meant))
 
     def align(self, typed: str, meant: str, band: int = LONGEST_WORD) -> tuple[float, list[Edit]]:
-        """The likeliest way to mistype a word, and its cost. `band` is how far out of step the two may get."""
+        """The likeliest way to mistype a word, and its cost. The two may get `band` letters out of step."""
         kinds, entry = [0, 0, *map(kind_of, typed), 0, 0], self.tables.item
 
         def cost(start: int, written: str, wanted: str) -> float:

@@ -52,7 +52,7 @@ def nearest(word: str, corpus: "Corpus") -> list[tuple[float, str]]:
 def respelt(text: str, words: Iterator[re.Match[str]], corpus: "Corpus") -> list[str]:
     """A query with other words for those that the texts in view lack, likeliest first."""
     attribute = corpus.attribute("word")
-    choices = []
+    choices: list[list[tuple[float, re.Match[str], str]]] = []
     for match in words:
         word = lower(standard(match[0]), attribute.lexicon.language)
         number = attribute.lexicon.find(word)

@@ -111,16 +111,10 @@ def written_like(correction: str, written: str, language: str | None) -> str:
     """A correction with the writer's capitals and apostrophe."""
     if "’" in written:
         correction = correction.replace("'", "’")
-    if language == "en":
+    if language == "en" and (correction[0] == "i" or " i" in correction):
         correction = _PRONOUN.sub("I", correction)
     if written.islower():
         return correction
-    if (
-        lower(written, language).replace(" ", "") == correction.lower().replace(" ", "")
-        and " " not in written
-    ):
-        letters = iter(written)
-        return "".join(sign if sign == " " else next(letters, sign) for sign in correction)
     capitals = correction.replace("i", "İ") if language in ("tr", "az") else correction
     if len(written) > 1 and written.isupper():
         return capitals.upper()

@@ -1,6 +1,7 @@
 """A text, read by the noisy channel: every word against what else could have been meant there."""
 
 from collections.abc import Container
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,14 +15,15 @@ from firth.engine.correction.vocabulary import NONE
 
 # Each word has a row of hypotheses: the candidates, then joined to the next word, then as written.
 _JOINED, _WRITTEN = MOST_FOUND, MOST_FOUND + 1
-_STRAY_SPACE = 7.0  # its cost
-_REAL_WORD_ODDS = 4.0  # the log odds against a word of the dictionary that get it flagged
-_REAL_WORD_CONTEXT = 4.0  # and how much of them must come from its neighbours
-_UNLISTED = np.array([-8.5, -14, -3, -3])  # by case, the log prior of being on no list
+_STRAY_SPACE = 5.0  # its cost
+_COMPOUND_ODDS = 3.5  # Two real words are seldom joined: per cent and any more are the writer's choice.
+_REAL_WORD_CONTEXT = 3.0  # how strongly its neighbours must prefer another word before a real one is flagged
+# The next three are logarithms of priors, with an entry for each way of writing a word.
+_UNLISTED = np.array([-7, -12, -1, -1])  # of a word that is on no list
 _SUSPICION = np.array(
-    [[0, 0, 0, 0], [6, 2, 0, 0], [4, 4, 0, 0]]
-)  # by standing and case, of a word as written
-_NAME_BONUS = np.log([1, 1, 20, 5])  # by case, for a correction that is a name
+    [[4, 4, 0, 0], [5.5, 1, 0, 0], [3.5, 3.5, 0, 0]]
+)  # taken from a word as written, by standing
+_NAME_BONUS = np.log([1, 1, 20, 5])  # given to a name
 
 
 class Factors(NamedTuple):
@@ -41,14 +43,11 @@ class Suggestion(NamedTuple):
     is_as_written: bool
 
 
-WEIGHTS = Factors(1, PRIOR_WEIGHT, 0.62, 0.62)  # fitted to held-out typos
+WEIGHTS = Factors(1, PRIOR_WEIGHT, 0.68, 0.68)  # fitted to held-out typos
 
 
 class Reading:
-    def __init__(
-        self, speller: Speller, text: str, personal: Container[str] = (), weights: Factors = WEIGHTS
-    ) -> None:
-        """`weights` multiply the factors; a zero leaves one out."""
+    def __init__(self, speller: Speller, text: str, personal: Container[str] = ()) -> None:
         self.text = text
         self._speller, self._vocabulary = speller, speller.vocabulary
         *self.words, end = words_of(text, self._vocabulary.ids, speller.language)
@@ -65,7 +64,7 @@ class Reading:
         self._propose()
         joins = self._propose_joins()
         self._add_context()
-        self._scores = self._weighed(weights, joins[self._gaps[joins + 1] == SPACE])
+        self._scores = self._weighed(joins[self._gaps[joins + 1] == SPACE])
         self._is_doubtful = self._judge(personal, joins[self._gaps[joins + 1] == HYPHEN])
         self.doubts: list[int] = np.flatnonzero(self._is_doubtful).tolist()
 
@@ -90,16 +89,14 @@ class Reading:
         firsts = self._parts[:, :, 0]
         is_name = vocabulary.standing[firsts] == NAME
         self._factors[:, :, 1] = vocabulary.log_priors[firsts] + is_name * _NAME_BONUS[self._cases, None]
-        self._factors[:, _WRITTEN, 1] -= (
-            ~self._is_sound * _SUSPICION[vocabulary.standing[self._ids], self._cases]
-        )
+        self._factors[:, _WRITTEN, 1] -= _SUSPICION[vocabulary.standing[self._ids], self._cases]
         if len(rows := np.flatnonzero(is_unknown)):
             spellings = self._speller.letters.log_probabilities([self._forms[row] for row in rows.tolist()])
             self._factors[rows, _WRITTEN, 1] = _UNLISTED[self._cases[rows]] + spellings
         for part in range(1, MOST_PARTS):
-            longer = np.nonzero(self._is_possible & (self._parts[:, :, part] != NONE))
-            before, word = self._parts[*longer, part - 1], self._parts[*longer, part]
-            self._factors[*longer, 1] += vocabulary.log_priors[word] + vocabulary.links(before, word)
+            rows, columns = np.nonzero(self._is_possible & (self._parts[:, :, part] != NONE))
+            before, word = self._parts[rows, columns, part - 1], self._parts[rows, columns, part]
+            self._factors[rows, columns, 1] += vocabulary.log_priors[word] + vocabulary.links(before, word)
 
     def _propose_joins(self) -> Ints:
         """The words that make another with the next."""
@@ -111,7 +108,7 @@ class Reading:
         self._is_possible[rows, _JOINED] = self._gaps[rows + 1] == SPACE
         self._factors[rows, _JOINED, 0] = LOG_ERROR_RATE - _STRAY_SPACE
         self._factors[rows, _JOINED, 1] = self._vocabulary.log_priors[ids]
-        return rows
+        return np.asarray(rows)
 
     def _add_context(self) -> None:
         # A neighbour that is itself misspelt counts as its likeliest correction.
@@ -128,15 +125,15 @@ class Reading:
             lasts, after[rows + 1 + (columns == _JOINED)]
         )
 
-    def _weighed(self, weights: Factors, joins: Ints) -> Floats:
+    def _weighed(self, joins: Ints) -> Floats:
         # A joined word explains the next one too, which the other hypotheses leave to be explained.
         following = np.where(
-            self._is_possible[joins + 1], (self._factors[joins + 1] * weights).sum(axis=2), -np.inf
+            self._is_possible[joins + 1], (self._factors[joins + 1] * WEIGHTS).sum(axis=2), -np.inf
         )
         shared = self._vocabulary.links(self._taken[joins], self._taken[joins + 1])
-        self._factors *= weights
+        self._factors *= WEIGHTS
         self._factors[joins, _JOINED, 1] -= (
-            np.delete(following, _JOINED, axis=1).max(axis=1) - weights.left * shared
+            np.delete(following, _JOINED, axis=1).max(axis=1) - WEIGHTS.left * shared
         )
         return np.where(self._is_possible, self._factors.sum(axis=2), -np.inf)
 
@@ -146,8 +143,9 @@ class Reading:
         context = (self._factors[rows, best, 2:] - self._factors[:, _WRITTEN, 2:]).sum(axis=1)
         is_join = (best == _JOINED) & self._is_possible[:, _JOINED]
         is_sound = self._is_sound & ~(is_join & ~np.append(self._is_sound, True)[1:])
-        is_against = (odds > _REAL_WORD_ODDS) & (is_join | (context > _REAL_WORD_CONTEXT))
-        is_doubtful = np.where(is_sound, is_against & (self._cases < CAPITAL), odds > 0)
+        is_against = np.where(is_join, odds > _COMPOUND_ODDS, context > _REAL_WORD_CONTEXT)
+        is_against &= self._cases < CAPITAL
+        is_doubtful: Flags = (odds > 0) & (is_against | ~is_sound)
         is_doubtful |= (self._ids == NONE) & (self._cases == SMALL)
         is_doubtful[hyphenated] = is_doubtful[hyphenated + 1] = False  # to-morrow, co-operate
         for row in np.flatnonzero(is_doubtful).tolist():
@@ -166,27 +164,29 @@ class Reading:
     def is_doubtful(self, number: int) -> bool:
         return bool(self._is_doubtful[number])
 
+    @cached_property
+    def _ranking(self) -> tuple[Ints, Floats]:
+        """For each word, its hypotheses in order, and their probabilities."""
+        scores = self._scores.copy()
+        scores[self._is_doubtful & (self._ids == NONE), _WRITTEN] = -np.inf
+        scores[self._is_split, :_JOINED] = -np.inf
+        order = np.argsort(-scores, axis=1)
+        scores = np.take_along_axis(scores, order, axis=1)
+        p = np.exp(scores - np.nan_to_num(scores[:, :1], neginf=0))
+        return order, p / np.maximum(p.sum(axis=1, keepdims=True), 1)
+
     def suggestions(self, number: int, most: int) -> list[Suggestion]:
         """The best readings of a word. One that is, or may be, a word is among them itself."""
-        scores = self._scores[number].copy()
-        if self._is_doubtful[number] and self._ids[number] == NONE:
-            scores[_WRITTEN] = -np.inf
-        if self._is_split[number]:
-            scores[:_JOINED] = -np.inf
-        columns = [column for column in np.argsort(-scores)[:most].tolist() if scores[column] > -np.inf]
-        if not columns:
-            return []
-        p = np.exp(scores - scores[columns[0]])
-        probabilities, parts = (p / p.sum()).tolist(), self._parts[number].tolist()
-        factors, start = self._factors[number].tolist(), self.words[number].start
+        columns, probabilities = (values[number, :most].tolist() for values in self._ranking)
         suggestions = []
-        for column in columns:
+        for column, probability in zip(columns, probabilities, strict=True):
+            if not probability:
+                break
             stop = self.words[number + (column == _JOINED)].stop
-            word = self.text[start:stop]
+            word = self.text[self.words[number].start : stop]
             if column != _WRITTEN:
-                meant = " ".join([self._vocabulary.words[part] for part in parts[column] if part != NONE])
+                meant = self._vocabulary.text_of(self._parts[number, column].tolist())
                 word = written_like(meant, word, self._speller.language)
-            suggestions.append(
-                Suggestion(word, probabilities[column], stop, Factors(*factors[column]), column == _WRITTEN)
-            )
+            factors = Factors(*self._factors[number, column].tolist())
+            suggestions.append(Suggestion(word, probability, stop, factors, column == _WRITTEN))
         return suggestions

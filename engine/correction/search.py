@@ -1,8 +1,9 @@
 """The words that a typo could stand for: a beam search through a trie, at any number of edits."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+import numba
 import numpy as np
 
 from firth.engine.arrays import Flags, Floats, Ints
@@ -18,7 +19,7 @@ from firth.engine.correction.channel import (
     Channel,
     Letters,
 )
-from firth.engine.kernel import kernel
+from firth.engine.kernel import F, kernel
 
 MOST_PARTS = 3  # words that may have been run together
 MOST_FOUND = 12
@@ -48,26 +49,54 @@ class Found(NamedTuple):
     costs: Floats  # in the channel
 
 
+class _Model(NamedTuple):
+    nodes: Ints
+    costs: Ints  # of each word alone, and as a part of words that were run together (-1 if it may not be)
+    tables: Ints
+    rules: Ints  # [rule, typed or meant, letter], closed by a zero
+
+
+class _Work(NamedTuple):
+    """Room for one search. Most arrays have a row for each place in the typo."""
+
+    prices: Ints
+    usable: Ints
+    rest: Ints  # a bit for each kind of letter still to come
+    states: Ints  # (node, cost, estimate of the whole)
+    counts: Ints
+    bounds: Ints  # of the estimates that are kept
+    moves: Ints  # (place, node, cost)
+    seen: Ints  # a small hash table of nodes, with the least cost at which each was expanded
+
+
 class Trie:
     def __init__(
         self, words: Sequence[str], costs: Floats, may_run_together: Flags, channel: Channel
     ) -> None:
         """`words` are sorted and distinct, and `costs` say how rare each is."""
         alone = np.rint(costs * UNIT).astype(np.int32)
-        self._costs = np.stack([alone, np.where(may_run_together, alone, -1)])
-        self._nodes = _build(*Letters.of(words), alone)
-        self._tables = channel.tables
-        self._rules = np.zeros((len(channel.rules), 2, LONGEST_RULE + 1), np.int32)
+        rules = np.zeros((len(channel.rules), 2, LONGEST_RULE + 1), np.int32)
         for number, rule in enumerate(channel.rules):
             for side, letters in enumerate(rule):
-                self._rules[number, side, : len(letters)] = list(map(ord, letters))
+                rules[number, side, : len(letters)] = list(map(ord, letters))
+        both = np.stack([alone, np.where(may_run_together, alone, -1)])
+        self._model = _Model(_build(*Letters.of(words), alone), both, channel.tables, rules)
 
     def search(self, typos: Sequence[str], effort: Effort) -> Found:
-        """Typos have `LONGEST_WORD` letters at most. None is offered as its own correction."""
+        """A typo of more than `LONGEST_WORD` letters finds nothing, and none is its own correction."""
         rows = np.full((len(typos), MOST_FOUND, 2 + MOST_PARTS), -1, np.int32)
-        settings = np.minimum(np.rint(np.array(effort, float) * UNIT), _NEVER).astype(np.int64)
-        _search_all(self._nodes, self._costs, self._tables, self._rules, *Letters.of(typos), settings, rows)
+        places = LONGEST_WORD + 2
+        shapes = [(places, 3, KINDS), (places, len(self._model.rules)), (places,), (places, _ROOM, 3)]
+        shapes += [(places,), (places,), (_ROOM, 3), (256,)]
+        work = _Work(*(np.empty(shape, np.int64) for shape in shapes))
+        units = np.minimum(np.rint(np.array(effort, float) * UNIT), _NEVER).astype(np.int64)
+        _search_all(self._model, work, Letters.of(typos), units, rows)
         return Found(rows[:, :, 2:], rows[:, :, 1] / UNIT)
+
+
+def _inner(function: F) -> F:
+    """A kernel that makes no arrays. It is spared the counting of references, which saves a fifth of the time."""
+    return cast(F, numba.njit(cache=True, nogil=True, _nrt=False)(function))
 
 
 @kernel
@@ -108,7 +137,7 @@ def _build(codes: Ints, kinds: Ints, starts: Ints, costs: Ints) -> Ints:
     return nodes[: count + 1].copy()
 
 
-@kernel
+@_inner
 def _child(nodes: Ints, node: int, code: int) -> int:
     for child in range(nodes[node, _CHILDREN], nodes[node + 1, _CHILDREN]):
         if nodes[child, _CODE] >= code:
@@ -116,9 +145,10 @@ def _child(nodes: Ints, node: int, code: int) -> int:
     return -1
 
 
-@kernel
-def _keep(rows: Ints, total: int, cost: int, first: int, second: int, third: int) -> None:
+@_inner
+def _keep(rows: Ints, total: int, cost: int, words: tuple[int, int, int]) -> None:
     """Put a correction in its place among the rows, once."""
+    first, second, third = words
     last = MOST_FOUND - 1
     for row in range(MOST_FOUND):
         if rows[row, 2] < 0 or (rows[row, 2] == first and rows[row, 3] == second and rows[row, 4] == third):
@@ -148,15 +178,15 @@ def _run_together(nodes: Ints, costs: Ints, typo: Ints, space: int, limit: int, 
     for cut in range(1, size):
         for other in range(cut + 1, size + 1 if words[0, cut] >= 0 else 0):
             first, second = words[0, cut], words[cut, other]
-            third, cost = (words[other, size], 2 * space) if other < size else (np.int32(-1), space)
+            third, cost = (words[other, size], 2 * space) if other < size else (-1, space)
             if second >= 0 and (other == size or third >= 0) and cost <= limit:
                 total = cost + costs[first] + costs[second] + (costs[third] if third >= 0 else 0)
-                _keep(rows, np.int64(total), cost, first, second, third)
+                _keep(rows, total, cost, (first, second, third))
 
 
-@kernel
+@_inner
 def _price(tables: Ints, rules: Ints, typo: Ints, kinds: Ints, prices: Ints, usable: Ints) -> None:
-    """The cost of every edit at each place in a typo. `kinds` has two zeros before the letters and some after.
+    """The cost of every edit at each place in a typo. `kinds` has two zeros before the letters.
 
     `prices[place]` has a row for del, one for sub, and one with add, rev and the number of rules.
     `usable[place]` lists the rules as (cost, rule, letters typed), cheapest first.
@@ -194,7 +224,7 @@ def _price(tables: Ints, rules: Ints, typo: Ints, kinds: Ints, prices: Ints, usa
         prices[at, 2, 2] = count
 
 
-@kernel
+@_inner
 def _move(moves: Ints, made: int, place: int, node: int, cost: int) -> int:
     """Note a step to a node, if there is such a node, and return the number of steps."""
     if node < 0 or made == len(moves):
@@ -203,155 +233,115 @@ def _move(moves: Ints, made: int, place: int, node: int, cost: int) -> int:
     return made + 1
 
 
-@kernel
-def _beam(
-    nodes: Ints,
-    costs: Ints,
-    rules: Ints,
-    typo: Ints,
-    kinds: Ints,
-    prices: Ints,
-    usable: Ints,
-    beam: int,
-    settings: Ints,
-    states: Ints,
-    moves: Ints,
-    seen: Ints,
-    rows: Ints,
-) -> None:
-    """Read the typo from left to right, keeping the beginnings of words that explain it best so far."""
-    size, margin, limit = len(typo), settings[2], settings[3]
-    commonest = _COMMONEST + (size > _LENGTHS[1]) + (size > _LENGTHS[2])
-    counts = np.zeros(size + 2, np.int64)
-    bounds = np.full(size + 3, rows[0, 0] + margin if rows[0, 2] >= 0 else _NEVER, np.int64)
-    rest = np.zeros(size + 1, np.int64)  # the kinds of letter still to come
-    for at in range(size - 1, -1, -1):
-        rest[at] = rest[at + 1] | 1 << kinds[at + 2]
+@_inner
+def _edits(
+    model: _Model, work: _Work, typo: Ints, at: int, node: int, cost: int, ceiling: int, hope: int
+) -> int:
+    """Note the edits from a state that keep its cost, with a word's in the field `hope`, under the ceiling."""
+    nodes, rules, prices, moves = model.nodes, model.rules, work.prices, work.moves
+    size, made, slack = len(typo), 0, ceiling - cost - nodes[node, hope]
+    if at < size and prices[at, 2, 0] <= slack:
+        made = _move(moves, made, at + 1, node, cost + prices[at, 2, 0])
+    open_letters = 1  # a bit for each child worth an edit, and the lowest for no letter
+    for child in range(nodes[node, _CHILDREN], nodes[node + 1, _CHILDREN]):
+        kind, code, spare = nodes[child, _KIND], nodes[child, _CODE], ceiling - cost - nodes[child, hope]
+        if spare < UNIT:
+            continue
+        open_letters |= 1 << (code & 31)
+        if prices[at, 0, kind] <= spare:
+            made = _move(moves, made, at, child, cost + prices[at, 0, kind])
+        if at < size and prices[at, 1, kind] <= spare and code != typo[at]:
+            made = _move(moves, made, at + 1, child, cost + prices[at, 1, kind])
+        if at + 1 < size and code == typo[at + 1] != typo[at]:
+            made = _move(moves, made, at + 2, _child(nodes, child, typo[at]), cost + prices[at, 2, 1])
+    for number in range(prices[at, 2, 2]):
+        usable = work.usable[at, number]
+        price, rule = usable >> 20, usable >> 2 & 0x3FFFF
+        if price > slack:
+            break
+        if open_letters >> (rules[rule, 1, 0] & 31) & 1:
+            reached, letter = node, 0
+            while reached >= 0 and rules[rule, 1, letter]:
+                reached, letter = _child(nodes, reached, rules[rule, 1, letter]), letter + 1
+            made = _move(moves, made, at + (usable & 3), reached, cost + price)
+    return made
 
-    moves[0, 0], moves[0, 1], moves[0, 2], made = 0, 0, 0, 1  # the root, at no cost
+
+@_inner
+def _admit(nodes: Ints, work: _Work, made: int, size: int, beam: int, limit: int, hope: int) -> None:
+    """Make states of the moves that stay within the beam, allowing for the edits that they will still need."""
+    states, counts, bounds = work.states, work.counts, work.bounds
+    for move in range(made):
+        at, node, cost = work.moves[move, 0], work.moves[move, 1], work.moves[move, 2]
+        strays, edits = work.rest[at] & ~nodes[node, _LETTERS], 0
+        while strays:
+            strays, edits = strays & (strays - 1), edits + 1
+        edits = max(edits, size - at - nodes[node, _LONGEST], nodes[node, _SHORTEST] - size + at)
+        estimate = cost + _LEAST_EDIT * edits + nodes[node, hope]
+        if estimate <= bounds[at] and cost + _LEAST_EDIT * edits <= limit and counts[at] < _ROOM:
+            states[at, counts[at], 0], states[at, counts[at], 1] = node, cost
+            states[at, counts[at], 2] = estimate
+            counts[at] += 1
+            bounds[at] = min(bounds[at], estimate + beam)
+
+
+@_inner
+def _beam(model: _Model, work: _Work, typo: Ints, beam: int, margin: int, limit: int, rows: Ints) -> None:
+    """Read the typo from left to right, keeping the beginnings of words that explain it best so far."""
+    nodes, states, counts, bounds, seen = model.nodes, work.states, work.counts, work.bounds, work.seen
+    size = len(typo)
+    hope = _COMMONEST + (size > _LENGTHS[1]) + (size > _LENGTHS[2])
+    for at in range(size + 2):
+        counts[at], bounds[at] = 0, rows[0, 0] + margin if rows[0, 2] >= 0 else _NEVER
+    _admit(nodes, work, _move(work.moves, 0, 0, 0, 0), size, beam, limit, hope)
     for at in range(size + 1):
-        seen[:] = -1
-        code = typo[at] if at < size else -1
-        state, unedited = -1, -1
-        while True:
-            for move in range(made):
-                to, node, cost = moves[move, 0], moves[move, 1], moves[move, 2]
-                estimate = cost + nodes[node, commonest]
-                if estimate > bounds[to]:
-                    continue
-                strays, edits = rest[to] & ~nodes[node, _LETTERS], 0
-                while strays:
-                    strays, edits = strays & (strays - 1), edits + 1
-                needed = _LEAST_EDIT * max(
-                    edits, size - to - nodes[node, _LONGEST], nodes[node, _SHORTEST] - size + to
-                )
-                if estimate + needed <= bounds[to] and cost + needed <= limit and counts[to] < _ROOM:
-                    states[to, counts[to], 0], states[to, counts[to], 1] = node, cost
-                    states[to, counts[to], 2] = estimate + needed
-                    counts[to] += 1
-                    bounds[to] = min(bounds[to], estimate + needed + beam)
-            made = 0
-            if unedited < 0:  # The letter as typed comes first, which tightens the bound for all the edits.
-                unedited = counts[at]
-                for other in range(unedited):
-                    if states[at, other, 2] <= bounds[at]:
-                        made = _move(
-                            moves,
-                            made,
-                            at + 1,
-                            _child(nodes, states[at, other, 0], code),
-                            states[at, other, 1],
-                        )
-                continue
-            state += 1
-            if state == counts[at]:
+        for slot in range(len(seen)):
+            seen[slot] = -1
+        # The letter as typed comes first, which tightens the bound for all the edits.
+        code, made, first_ones = typo[at] if at < size else -1, 0, counts[at]
+        for state in range(first_ones):
+            if states[at, state, 2] <= bounds[at]:
+                child = _child(nodes, states[at, state, 0], code)
+                made = _move(work.moves, made, at + 1, child, states[at, state, 1])
+        _admit(nodes, work, made, size, beam, limit, hope)
+        for state in range(_ROOM):
+            if state == counts[at]:  # which grows, as a letter that was left out does not move the place on
                 break
-            node, cost = np.int64(states[at, state, 0]), np.int64(states[at, state, 1])
+            node, cost = states[at, state, 0], states[at, state, 1]
             slot = node & (len(seen) - 1)
-            if states[at, state, 2] > bounds[at] or (
-                seen[slot] >> 20 == node and seen[slot] & 0xFFFFF <= cost
-            ):
+            if states[at, state, 2] > bounds[at] or node << 20 <= seen[slot] <= node << 20 | cost:
                 continue
             seen[slot] = node << 20 | cost
             word = nodes[node, _WORD]
             if at == size and cost and word >= 0:
-                _keep(rows, cost + costs[word], cost, word, np.int32(-1), np.int32(-1))
-            slack = min(max(bounds[at], bounds[at + 1]) - cost - nodes[node, commonest], limit - cost)
-            if at < size and prices[at, 2, 0] <= slack:
-                made = _move(moves, made, at + 1, node, cost + prices[at, 2, 0])
-            if state >= unedited:
-                made = _move(moves, made, at + 1, _child(nodes, node, code), cost)
-            open_letters = 1  # a bit for each child worth an edit, and the lowest for no letter
-            for child in range(nodes[node, _CHILDREN], nodes[node + 1, _CHILDREN]):
-                kind, spare = nodes[child, _KIND], slack + nodes[node, commonest] - nodes[child, commonest]
-                if spare < UNIT:
-                    continue
-                open_letters |= 1 << (nodes[child, _CODE] & 31)
-                if prices[at, 0, kind] <= spare:
-                    made = _move(moves, made, at, child, cost + prices[at, 0, kind])
-                if at < size and prices[at, 1, kind] <= spare and nodes[child, _CODE] != code:
-                    made = _move(moves, made, at + 1, child, cost + prices[at, 1, kind])
-                if at + 1 < size and nodes[child, _CODE] == typo[at + 1] != code:
-                    made = _move(moves, made, at + 2, _child(nodes, child, code), cost + prices[at, 2, 1])
-            for number in range(prices[at, 2, 2]):
-                price, rule = usable[at, number] >> 20, usable[at, number] >> 2 & 0x3FFFF
-                if price > slack:
-                    break
-                if not open_letters >> (rules[rule, 1, 0] & 31) & 1:
-                    continue
-                reached, letter = node, 0
-                while reached >= 0 and rules[rule, 1, letter]:
-                    reached, letter = _child(nodes, reached, rules[rule, 1, letter]), letter + 1
-                made = _move(moves, made, at + (usable[at, number] & 3), reached, cost + price)
+                _keep(rows, cost + model.costs[0, word], cost, (word, -1, -1))
+            ceiling = max(bounds[at], bounds[at + 1])
+            made = (
+                _edits(model, work, typo, at, node, cost, ceiling, hope) if cost + _LEAST_EDIT <= limit else 0
+            )
+            if state >= first_ones:
+                made = _move(work.moves, made, at + 1, _child(nodes, node, code), cost)
+            _admit(nodes, work, made, size, beam, limit, hope)
 
 
 @kernel
-def _search_all(
-    nodes: Ints,
-    costs: Ints,
-    tables: Ints,
-    rules: Ints,
-    codes: Ints,
-    kinds: Ints,
-    starts: Ints,
-    settings: Ints,
-    found: Ints,
-) -> None:
-    narrow, wide, margin, limit, space = settings[0], settings[1], settings[2], settings[3], settings[4]
-    prices = np.empty((LONGEST_WORD + 1, 3, KINDS), np.int32)
-    usable = np.empty((LONGEST_WORD + 1, len(rules)), np.int32)
-    states = np.empty((LONGEST_WORD + 1, _ROOM, 3), np.int32)
-    moves = np.empty((_ROOM, 3), np.int64)
-    seen = np.empty(512, np.int64)
+def _search_all(model: _Model, work: _Work, typos: Letters, effort: Ints, found: Ints) -> None:
+    narrow, wide, margin, limit, space = effort[0], effort[1], effort[2], effort[3], effort[4]
     for number in range(len(found)):
-        typo, rows = codes[starts[number] : starts[number + 1] - 1], found[number]
+        start, rows = typos.starts[number], found[number]
+        typo = typos.codes[start : typos.starts[number + 1] - 1]
         if len(typo) > LONGEST_WORD:
             continue
-        padded = np.zeros(len(typo) + 6, np.int64)
-        for at in range(len(typo)):
-            padded[at + 2] = kinds[starts[number] + at]
-        _price(tables, rules, typo, padded, prices, usable)
-        _run_together(nodes, costs[1], typo, space, limit, rows)
-        beam = narrow
-        for _ in range(2):
-            _beam(
-                nodes,
-                costs[0],
-                rules,
-                typo,
-                padded,
-                prices,
-                usable,
-                beam,
-                settings,
-                states,
-                moves,
-                seen,
-                rows,
-            )
-            if wide <= narrow or (rows[0, 2] >= 0 > rows[0, 3] and rows[0, 1] < narrow - UNIT):
-                break
-            beam = wide
+        kinds = np.zeros(len(typo) + 6, np.int64)
+        work.rest[len(typo)] = 0
+        for at in range(len(typo) - 1, -1, -1):
+            kinds[at + 2] = typos.kinds[start + at]
+            work.rest[at] = work.rest[at + 1] | 1 << kinds[at + 2]
+        _price(model.tables, model.rules, typo, kinds, work.prices, work.usable)
+        _run_together(model.nodes, model.costs[1], typo, space, limit, rows)
+        _beam(model, work, typo, narrow, margin, limit, rows)
+        if wide > narrow and not (rows[0, 2] >= 0 > rows[0, 3] and rows[0, 1] < narrow - UNIT):
+            _beam(model, work, typo, wide, margin * 2 // 3, limit, rows)
         for row in range(1, MOST_FOUND):
             if rows[row, 0] > rows[0, 0] + margin:
                 rows[row, 2] = -1

@@ -41,7 +41,7 @@ def channel() -> Channel:
 
 
 class English:
-    """Words in sorted order. Those whose company is known have a rank too, and rank 0 is a sentence's edge."""
+    """Words in sorted order. Those whose company is known have a rank, and rank 0 is a sentence's edge."""
 
     def __init__(self, stored: Mapping[str, Ints]) -> None:
         self.words = strings_in(stored["words"])

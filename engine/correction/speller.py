@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from firth.engine.arrays import Flags, Floats, Ints, distinct
+from firth.engine.correction.likeness import likeness
 from firth.engine.correction.novelty import LetterModel
 from firth.engine.correction.search import Effort, Found, Trie
 from firth.engine.correction.shipped import SOUND, channel
@@ -20,8 +21,8 @@ if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
 
 LOG_ERROR_RATE = np.log(0.02)  # The channel was learnt from misspelt words alone.
-PRIOR_WEIGHT = 0.78  # Rare words are misspelt more often than common ones.
-FAR = Effort(narrow=8, wide=12.5, margin=5.5, limit=45, space=5.5)  # for what is no word
+PRIOR_WEIGHT = 0.88  # Rare words are misspelt more often than common ones.
+FAR = Effort(narrow=7.5, wide=13, margin=5.5, limit=45, space=6.2)  # for what is no word
 NEAR = Effort(narrow=9, wide=0, margin=8, limit=8, space=5.5)  # for what may well be right
 
 _BATCH = 200
@@ -65,6 +66,10 @@ class Speller:
         fresh = [form for form in forms if form not in known]
         found = self.search(fresh, effort)
         found.words[self.are_typos(found.words).any(axis=2)] = NONE
+        if effort is FAR and self.vocabulary.is_english:
+            rows, columns = np.nonzero(found.words[:, :, 0] != NONE)
+            meant = list(map(self.vocabulary.text_of, found.words[rows, columns].tolist()))
+            found.costs[rows, columns] -= likeness(fresh, rows, meant, found.costs[rows, columns])
         known.update(zip(fresh, zip(*found, strict=True), strict=True))
         if len(fresh) == len(forms):
             return found

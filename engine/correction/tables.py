@@ -44,7 +44,7 @@ class SpellOrigin(Origin):
 
 
 class Doubts(Table):
-    """`rows` gives each word's suggestions as [word, probability] pairs. A cell of a file has them as text."""
+    """`rows` gives each word's suggestions as [word, probability] pairs. Flat files have them as text."""
 
     def __init__(self, rows: list[tuple[int, int, str, list[list[Any]]]], origin: Origin) -> None:
         super().__init__(
@@ -64,7 +64,9 @@ class Doubts(Table):
         return table
 
     def cells(self, start: int, stop: int) -> list[list[Any]]:
-        cells = [[row[number] for row in self._rows[start:stop]] for number in range(len(self.columns))]
+        cells: list[list[Any]] = [
+            [row[number] for row in self._rows[start:stop]] for number in range(len(self.columns))
+        ]
         if not self._has_pairs:
             cells[-1] = [
                 ", ".join(f"{word} {p:.0%}" for n, (word, p) in enumerate(pairs) if p >= 0.005 or not n)
@@ -136,8 +138,8 @@ def typos(corpus: "Corpus", options: TypoOptions) -> ArrayTable:
 
     data: dict[Column, Values] = {
         WORD: Labels(words.corpus_ids[ids], attribute.lexicon.strings.take),
-        Column("f", int, "how often it is written so"): words.counts[ids],
         Column("correction", str, "the word that was most likely meant"): Labels.of(corrections),
+        Column("f", int, "how often it is written so"): words.counts[ids],
         Column("f_correction", int, "how often that word occurs"): words.counts[meant],
         Column(
             "bits", float, "the evidence for a slip and against a new word; each bit doubles the odds"

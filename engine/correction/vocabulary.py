@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 NONE = -1  # no word. Arrays by word end with a row for it.
 _MOST_WEIGHT = 0.3  # of a corpus against the shipped frequencies
-_HALF_WEIGHT_AT = 20_000  # tokens
+_HALF_WEIGHT_AT = 2_000  # tokens
 _ENGLISH_SHARE = 0.6  # of a corpus's tokens that are common English words; German and French have under 0.45
 _COMMON = 2e-6
 _TRUST = np.array([1, 0.15, 0.04])  # by standing: how far a frequency is believed of a correction
@@ -46,7 +46,7 @@ def _is_english(corpus: "Corpus", words: dict[str, int]) -> bool:
 
 
 class Vocabulary:
-    """A word's id is its place in `words`. The id after the last is `edge`, which stands between sentences."""
+    """A word's id is its place in `words`. The next id, `edge`, stands between sentences."""
 
     def __init__(self, corpus: "Corpus") -> None:
         self.corpus = corpus
@@ -82,6 +82,10 @@ class Vocabulary:
 
     def ids_of(self, words: list[str]) -> Ints:
         return np.fromiter(map(self.ids.get, words, repeat(NONE)), np.int64, len(words))
+
+    def text_of(self, ids: list[int]) -> str:
+        """Some words in a row, and then perhaps NONE."""
+        return self.words[ids[0]] if ids[1] == NONE else " ".join(self.words[n] for n in ids if n != NONE)
 
     def is_loan(self, form: str) -> bool:
         """English may keep a borrowed word's accents or drop them."""

@@ -166,14 +166,8 @@ class CorrectionsPane(DraftPane[_Checked]):
 
     def _lines(self, result: _Checked, width: int, height: int) -> list[Line]:
         if not result.lines:
-            return [
-                [
-                    (
-                        f" {shown(self.corpus.name)} has no line with {result.candidates[result.chosen].word}.",
-                        "muted",
-                    )
-                ]
-            ][:height]
+            absence = f" {self.corpus.name} has no line with {result.candidates[result.chosen].word}."
+            return [[(shown(absence), "muted")]][:height]
         result.lines.lay_out(width - 1, height)
         return [[(" ", ""), *result.lines.row(n, width - 1)] for n in range(min(height, len(result.lines)))]
 

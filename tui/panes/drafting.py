@@ -111,7 +111,8 @@ class DraftPane(DraftSheet, Typed, Analysis, Generic[R]):
 
         def show(outcome: tuple[R | None, str]) -> None:
             (self.result, self._problem), self.answered = outcome, request
-            browser.pane_changed()
+            self.repaint(browser.rows)
+            browser.resume()
 
         self._asked = request
         browser.jobs.start(work, show, browser.fail)
@@ -154,7 +155,7 @@ class DraftPane(DraftSheet, Typed, Analysis, Generic[R]):
             browser.say(explain(error), "error")
         if self.request[:2] != before[:2]:
             self.choice = 0
-        browser.rows.show(self)
+        self.repaint(browser.rows)
         self._ask(browser)
 
     def actions(self, browser: "Browser") -> list[Action]:

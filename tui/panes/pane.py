@@ -93,7 +93,7 @@ class Typed(Pane):
 
     @abstractmethod
     def is_ready_for(self, browser: "Browser", key: str) -> bool:
-        """If not, the key and all after it wait until the pane calls `Browser.pane_changed`."""
+        """If not, the key and all after it wait until the pane calls `Browser.resume`."""
 
     @abstractmethod
     def press(self, browser: "Browser", key: str, text: str) -> object:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from firth.engine import Corpus, Hits
 from firth.engine.correction.tables import TypoOptions
+from firth.engine.stats.counting import CountOptions
 from firth.tui.actions import Action, frequency_actions
 from firth.tui.layout import Line
 from firth.tui.panes.pane import paragraph
@@ -37,5 +38,5 @@ class TyposPane(_WordsView, TablePane):
         return [
             *super().actions(browser),
             Action("b", "Open the correction's lines", partial(self.open_column, browser, "f_correction")),
-            *frequency_actions(browser.route.configure, self.options),
+            *frequency_actions(browser.route.configure, CountOptions(min_freq=self.options.min_freq)),
         ]

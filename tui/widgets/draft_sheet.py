@@ -11,7 +11,7 @@ from rich.cells import cell_len, get_character_cell_size
 from firth.engine.correction.draft import Draft
 from firth.engine.visible import visible
 from firth.tui.layout import Line
-from firth.tui.widgets.rows import Sheet
+from firth.tui.widgets.rows import Rows, Sheet
 
 Mark = tuple[int, int, str]  # a stretch of the text, and its style
 
@@ -60,6 +60,7 @@ class DraftSheet(Sheet):
         self._caret_row = 0
         self._column: tuple[int, int] | None = None  # a caret, and the cell that it tries to keep to
         self._height = 1
+        self._painted: dict[int, Line] = {}
 
     @property
     @abstractmethod
@@ -110,7 +111,21 @@ class DraftSheet(Sheet):
         self._column, self._caret_row = (draft.caret, self._column[1]), self.cursor
         self.caret_moved()
 
+    def repaint(self, rows: Rows) -> None:
+        """Only the rows that have changed, which spares a slow link."""
+        before = self.top, len(self)
+        self._wrap(self._wrapped[1])
+        self.move(0, self._height)
+        if before != (self.top, len(self)):
+            rows.refresh()
+        in_view = range(len(self))[self.top : self.top + self._height]
+        rows.refresh_rows(*(number for number in in_view if self._painted.get(number) != self._line(number)))
+
     def row(self, number: int, width: int) -> Line:
+        self._painted[number] = self._line(number)
+        return self._painted[number]
+
+    def _line(self, number: int) -> Line:
         start, last = self._extent(number)
         text, caret = _displayed(self._wrapped[0][start : last + 1]).ljust(last + 1 - start), self.draft.caret
         marks = self.marks()
