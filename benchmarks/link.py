@@ -30,7 +30,8 @@ def main(ssh):
                 moves = [sent(terminal, DOWN) for _ in range(20)]
                 sent(terminal, HOME)
                 page = max(sent(terminal, PAGE_DOWN) for _ in range(3))
-                print(f"| {corpus} | {name} | {idle} | {statistics.median(moves):.0f} | {max(moves)} | {page:,} |")
+                usual = statistics.median(moves)
+                print(f"| {corpus} | {name} | {idle} | {usual:.0f} | {max(moves)} | {page:,} |")
 
 
 if __name__ == "__main__":

@@ -137,7 +137,7 @@ def speed(corpus: Corpus, words: list[str]) -> None:
 
 
 async def typing(corpus: Corpus, text: str) -> list[str]:
-    """Type in the middle of a text, at ten keys a second. A key is done when its repaint has been composed."""
+    """Type in the middle of a text, at ten keys a second. A key is done when its repaint is composed."""
     browser = Browser(corpus)
     painted = asyncio.Event()
     display = browser._display

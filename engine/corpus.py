@@ -7,6 +7,7 @@ import numpy as np
 
 from firth.engine.annotation import COMPUTED, computed_layer
 from firth.engine.arrays import Flags, Ints, regions_of
+from firth.engine.contexts.options import ChanceOptions, ClassOptions, SimilarOptions
 from firth.engine.errors import UsageError
 from firth.engine.hits import Hits
 from firth.engine.index.attributes import Attribute
@@ -159,15 +160,21 @@ class Corpus:
 
     def classes(self, **options: Any) -> ArrayTable:
         """Classes of words that keep the same company."""
-        from firth.engine.contexts.word_tables import ClassOptions, classes
+        from firth.engine.contexts.word_tables import classes
 
         return classes(self, ClassOptions(**options))
 
     def similar(self, word: str, **options: Any) -> ArrayTable:
         """The words whose company is most like this one's."""
-        from firth.engine.contexts.word_tables import SimilarOptions, similar
+        from firth.engine.contexts.word_tables import similar
 
         return similar(self, word, SimilarOptions(**options))
+
+    def chance(self, **options: Any) -> ArrayTable:
+        """Histograms of the distances between real contexts and between random ones."""
+        from firth.engine.contexts.chance import chance
+
+        return chance(self, ChanceOptions(**options))
 
     def dotplot(self, other: "Corpus | None" = None, **options: Any) -> Dotplot:
         return Dotplot(self, other, DotplotOptions(**options))
@@ -245,8 +252,13 @@ class Corpus:
 
     @property
     def attribute_names(self) -> list[str]:
-        """Those of the input, and then those that are worked out on first need."""
-        return list(dict.fromkeys(["word", *self.index.layers, *COMPUTED]))
+        """Those of the input."""
+        return ["word", *self.index.layers]
+
+    @property
+    def searchable_names(self) -> list[str]:
+        """Those too that are worked out on first need."""
+        return list(dict.fromkeys([*self.attribute_names, *COMPUTED]))
 
     def attribute(self, name: str = "word", case: bool = False) -> Attribute:
         """`case` chooses words with their capitals. Other attributes always keep theirs."""
@@ -260,7 +272,7 @@ class Corpus:
             return computed_layer(self.index, name)
         if name in layers:
             return layers[name]
-        raise UsageError(f"this corpus has no attribute '{name}'; it has {', '.join(self.attribute_names)}")
+        raise UsageError(f"this corpus has no attribute '{name}'; it has {', '.join(self.searchable_names)}")
 
     def sorted_text(self, attribute: Attribute) -> SortedText:
         if attribute not in self._sorted:

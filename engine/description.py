@@ -43,7 +43,7 @@ def facts(corpus: Corpus) -> list[tuple[str, str]]:
         ("encodings", tallied(index.manifest["encodings"]) or "none"),
         ("tokenizer", index.options.tokenizer),
         ("language", index.options.language or "not set"),
-        ("attributes", ", ".join(["word", *corpus.index.layers])),
+        ("attributes", ", ".join(corpus.attribute_names)),
     ]
     for name, field in index.documents.fields.items():
         order = field.order()
@@ -67,7 +67,7 @@ def reading_summary(corpus: Corpus) -> list[str]:
     found = {
         "Formats": tallied(manifest["formats"]),
         "Encodings": tallied(manifest["encodings"]),
-        "Attributes": ", ".join(["word", *corpus.index.layers]),
+        "Attributes": ", ".join(corpus.attribute_names),
         "Fields": ", ".join(manifest["fields"]),
     }
     lines = [" ".join(f"{name}: {value}." for name, value in found.items() if value)]

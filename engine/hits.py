@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from firth.engine.arrays import Ints
+from firth.engine.contexts.options import ContextOptions, NearestOptions, TreeOptions
 from firth.engine.errors import UsageError
 from firth.engine.index.attributes import Attribute
-from firth.engine.lines import LineOptions, Lines
+from firth.engine.lines import ExtraColumns, LineOptions, Lines
 from firth.engine.options import as_text
 from firth.engine.query import selection
 from firth.engine.query.advice import advice
@@ -21,6 +22,7 @@ from firth.engine.query.parse import parse_query
 from firth.engine.query.positions import parse_window
 from firth.engine.query.steps import (
     UNITS,
+    Form,
     Headword,
     InClass,
     Inside,
@@ -39,7 +41,8 @@ from firth.engine.query.steps import (
 from firth.engine.query.tree import Query, SearchOptions, Test, Value
 from firth.engine.stats.collocates import CollocateOptions, collocates
 from firth.engine.stats.contrast import ContrastOptions, contrast
-from firth.engine.stats.examples import ExampleOptions, Examples
+from firth.engine.stats.examples import Examples
+from firth.engine.stats.forms import FormOptions, forms, rows_of_form
 from firth.engine.stats.spread import SpreadOptions, spread
 from firth.engine.study.senses import senses
 from firth.engine.table import ArrayTable, Row, Table
@@ -91,6 +94,11 @@ class Hits:
     def texts(self) -> int:
         """How many documents have a hit."""
         return int(np.count_nonzero(self.corpus.count_by_document(self.spans.starts)))
+
+    def fullest_text(self) -> tuple[str, int]:
+        """The name of the document with the most hits, and their number."""
+        counts = self.corpus.count_by_document(self.spans.starts)
+        return self.corpus.index.documents.names[int(counts.argmax())], int(counts.max())
 
     @property
     def marked(self) -> int | None:
@@ -191,6 +199,8 @@ class Hits:
                 from firth.engine.contexts.tables import members
 
                 matches = matches.take(members(self, text))
+            case Form():
+                matches = matches.take(rows_of_form(self, step))
             case Sample():
                 matches = selection.sample(matches, step, self.corpus)
             case Related(relation, word):
@@ -212,7 +222,7 @@ class Hits:
 
     def parse_filter(self, text: str) -> Query:
         exact = re.fullmatch(r"([\w/]+)=(.*)", text, re.DOTALL)
-        if exact and exact[1] in (*self.corpus.attribute_names, "word/tag"):
+        if exact and exact[1] in (*self.corpus.searchable_names, "word/tag"):
             return Query(text, Value(exact[1], exact[2], self.options.case))
         return parse_query(text, self.corpus, self.options)
 
@@ -305,7 +315,7 @@ class Hits:
 
     def examples(self, **options: Any) -> Examples:
         """Whole sentences, the best for a dictionary first."""
-        return Examples(self, ExampleOptions(**options))
+        return Examples(self, ExtraColumns(**options))
 
     def concordance(self, **options: Any) -> Table:
         return Lines(self, LineOptions(**options))
@@ -313,6 +323,10 @@ class Hits:
     def lines(self, start: int = 0, stop: int | None = None, **options: Any) -> list[Row]:
         """Concordance lines, with `doc`, `position`, `left`, `node` and `right`."""
         return self.concordance(**options).rows(start, stop)
+
+    def forms(self, **options: Any) -> ArrayTable:
+        """How many of the hits have each form."""
+        return forms(self, FormOptions(**options))
 
     def collocates(self, **options: Any) -> ArrayTable:
         """The words near the hits, scored. `CollocateOptions` has the options."""
@@ -330,9 +344,21 @@ class Hits:
 
     def contexts(self, **options: Any) -> Table:
         """The lines, each with its class of similar contexts."""
-        from firth.engine.contexts.tables import ContextOptions, contexts
+        from firth.engine.contexts.tables import contexts
 
         return contexts(self, ContextOptions(**options))
+
+    def nearest(self, **options: Any) -> Table:
+        """The lines, by their distance from one of them."""
+        from firth.engine.contexts.tables import nearest
+
+        return nearest(self, NearestOptions(**options))
+
+    def tree(self, **options: Any) -> Table:
+        """What precedes and follows, with each position conditioned on those nearer the node."""
+        from firth.engine.contexts.tree import Tree
+
+        return Tree(self, TreeOptions(**options))
 
     def spread(self, **options: Any) -> ArrayTable:
         """Burstiness and dispersion; with `field`, frequencies by metadata; with `fit`, three models."""

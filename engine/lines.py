@@ -1,9 +1,11 @@
 """Concordance lines as a table."""
 
+from collections.abc import Container, Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from firth.engine.arrays import Ints
 from firth.engine.index.index import Index
 from firth.engine.options import Options, option, whole_number
 from firth.engine.query.matches import Spans
@@ -21,10 +23,36 @@ COLUMNS = (
 )
 
 
-class LineOptions(Options):
-    context: int = option(12, "tokens of context on each side", whole_number, metavar="N")
+class ExtraColumns(Options):
     metadata: bool = option(False, "add a column for each metadata field")
     labels: bool = option(False, "add a column of sense labels")
+
+
+class LineOptions(ExtraColumns):
+    context: int = option(12, "tokens of context on each side", whole_number, metavar="N")
+
+
+def field_column(name: str, taken: Container[str]) -> Column:
+    return Column(f"doc_{name}" if name in taken else name, str)
+
+
+class Extras:
+    """The labels and metadata that follow a table's own columns."""
+
+    def __init__(self, hits: "Hits", options: ExtraColumns, own: Iterable[Column]) -> None:
+        self._documents = hits.corpus.index.documents
+        self._fields = self._documents.fields if options.metadata else {}
+        self._study = hits.study() if options.labels else None
+        label = [Column("label", str)] * options.labels
+        taken = {column.name for column in (*own, *label)}
+        self.columns = [*label, *(field_column(name, taken) for name in self._fields)]
+
+    def cells(self, positions: Ints) -> list[list[str]]:
+        if not self.columns:
+            return []
+        documents, study = self._documents.at(positions), self._study
+        labels = [] if study is None else [[study.name_of(study.at(at)) for at in positions.tolist()]]
+        return [*labels, *(field.values.take(field.ids[documents]) for field in self._fields.values())]
 
 
 def line_texts(index: Index, spans: Spans, context: int) -> tuple[list[str], list[str], list[str]]:
@@ -43,15 +71,11 @@ def line_texts(index: Index, spans: Spans, context: int) -> tuple[list[str], lis
 
 
 class Lines(Table):
-    def __init__(self, hits: "Hits", options: LineOptions) -> None:
+    def __init__(self, hits: "Hits", options: LineOptions, before: Iterable[Column] = ()) -> None:
         self._hits = hits
         self._context = options.context
-        self._fields = hits.corpus.index.documents.fields if options.metadata else {}
-        self._study = hits.study() if options.labels else None
-        own = [*COLUMNS, *[Column("label", str)] * options.labels]
-        taken = {column.name for column in own}
-        extra = [Column(f"doc_{name}" if name in taken else name, str) for name in self._fields]
-        super().__init__([*own, *extra], Origin("kwic", hits.corpus, options, hits))
+        self._extras = Extras(hits, options, own := [*before, *COLUMNS])
+        super().__init__([*own, *self._extras.columns], Origin("kwic", hits.corpus, options, hits))
 
     def __len__(self) -> int:
         return len(self._hits)
@@ -60,11 +84,9 @@ class Lines(Table):
         index = self._hits.corpus.index
         spans = self._hits.page(start, stop)
         documents = index.documents.at(spans.starts)
-        study = self._study
         return [
             index.documents.names.take(documents),
             (spans.starts - index.documents.extent(documents)[0]).tolist(),
             *line_texts(index, spans, self._context),
-            *([] if study is None else [[study.name_of(study.at(at)) for at in spans.starts.tolist()]]),
-            *(field.values.take(field.ids[documents]) for field in self._fields.values()),
+            *self._extras.cells(spans.starts),
         ]

@@ -76,7 +76,8 @@ class Options:
         own = {
             name: value._replace(name=name) for name, value in vars(cls).items() if isinstance(value, Option)
         }
-        cls._declared = cls._declared | own
+        inherited = (getattr(base, "_declared", {}).items() for base in cls.__bases__)
+        cls._declared = {name: option for options in inherited for name, option in options} | own
 
     def __init__(self, **values: Any) -> None:
         for name in values.keys() - self._declared.keys():

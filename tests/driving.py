@@ -1,10 +1,16 @@
 """Driving the browser by its keys, and reading its screen."""
 
+import re
 from contextlib import asynccontextmanager
 
 from textual import events
 
 from firth.tui.app import Browser
+
+
+def keys_of(recording):
+    """`/ tea <enter>` is five keys. Spaces only part them."""
+    return [name or letter for name, letter in re.findall(r"<([a-z][a-z+\d]+)>|(\S)", recording)]
 
 
 class Driver:
@@ -21,11 +27,15 @@ class Driver:
         """Send keys in one burst, as a slow link would, and wait for the screen to settle."""
         self.send(*keys)
         await self.pilot.pause()
-        while any(
-            jobs.is_busy for jobs in (self.browser.jobs, self.browser.exports, self.browser._spare_time)
-        ):
+        browser = self.browser
+        while any(jobs.is_busy for jobs in (browser.jobs, browser.exports, browser._spare_time)):
             await self.pilot.pause()
         await self.pilot.pause()
+
+    async def play(self, recording):
+        """Keys as the tutorial writes them, each left to take effect."""
+        for key in keys_of(recording):
+            await self.press(key)
 
     @property
     def strips(self):
@@ -49,8 +59,8 @@ class Driver:
 
 
 @asynccontextmanager
-async def browsing(corpus, query=None, size=(80, 24)):
-    browser = Browser(corpus, corpus.search(query) if query else None)
+async def browsing(corpus, query=None, size=(80, 24), visit=None):
+    browser = Browser(corpus, corpus.search(query) if query else None, visit=visit)
     async with browser.run_test(size=size) as pilot:
         driver = Driver(browser, pilot)
         await driver.press()

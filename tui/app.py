@@ -1,6 +1,8 @@
 """The browser: its frame and its keys."""
 
+from collections.abc import Callable
 from contextlib import nullcontext
+from functools import partial
 
 from textual import events
 from textual.app import App, ComposeResult
@@ -14,12 +16,14 @@ from firth.engine.work import Progress, in_passing
 from firth.tui import frame, keymap, memory, prompts
 from firth.tui.actions import footer
 from firth.tui.jobs import Jobs
+from firth.tui.labelling import Labelling
 from firth.tui.layout import Line, progress_bar, shown, spread, width_of, wrap
 from firth.tui.panes.pages import Welcome
-from firth.tui.panes.pane import Place, Typed
+from firth.tui.panes.pane import Analysis, Place, Typed
 from firth.tui.route import Route
+from firth.tui.settings import Settings, read_settings
 from firth.tui.widgets.dialogs import Dialog, Form
-from firth.tui.widgets.drawing import Bar
+from firth.tui.widgets.drawing import Bar, use_theme
 from firth.tui.widgets.entry import key_name, read_escape_as_a_key
 from firth.tui.widgets.query_bar import QueryBar, completions_of
 from firth.tui.widgets.rows import Rows
@@ -35,11 +39,19 @@ class Browser(App[None], inherit_bindings=False):
     CSS = "Screen { overflow: hidden; }"
 
     def __init__(
-        self, corpus: Corpus | None = None, hits: Hits | None = None, options: SearchOptions | None = None
+        self,
+        corpus: Corpus | None = None,
+        hits: Hits | None = None,
+        options: SearchOptions | None = None,
+        settings: Settings | None = None,
+        visit: memory.Visit | None = None,
     ) -> None:
         super().__init__(ansi_color=True)
         read_escape_as_a_key()
-        self.theme = "ansi-dark"
+        self.settings, self._visit = settings or read_settings(), visit
+        self.theme = "ansi-light" if self.settings.theme == "light" else "ansi-dark"
+        use_theme(self.settings.theme)
+        self.labelling = Labelling(self)
         self._index: Index | None = None  # the last one shown
         self._is_draft = False  # whether the last place is that of a query still being typed
         self._is_put_off = False  # whether that query needs a long job, which only Enter starts
@@ -49,9 +61,9 @@ class Browser(App[None], inherit_bindings=False):
         self.jobs, self.exports = Jobs(self._show_progress), Jobs(self._show_progress)
         self._spare_time = Jobs(lambda _: None)
         start = corpus or open_corpus(), hits, options or SearchOptions()
-        self.route = Route(start, self.jobs, self._arrive, self.fail)
+        self.route = Route(start, self.settings, self.jobs, self._arrive, self.fail)
 
-        self.query_bar = QueryBar(lambda width: frame.counts(self.place, width))
+        self.query_bar = QueryBar(lambda width: frame.counts(self.place, self.route.search_options, width))
         self.rows = Rows(self.place.pane, self.redraw, lambda: self.place.pane.open(self))
         self._tabs = Bar(self._tab_lines, click=self._click_tab)
         self._trail = Bar(self._trail_lines)
@@ -86,7 +98,10 @@ class Browser(App[None], inherit_bindings=False):
 
     def on_mount(self) -> None:
         self._arrive()
-        if self.place.hits is None:
+        visit, self._visit = self._visit, None
+        if visit:
+            self.route.resume(visit)
+        if self.place.hits is None and not (visit and visit.shows_something):
             self.begin_typing()
 
     def on_resize(self, event: events.Resize) -> None:
@@ -117,6 +132,8 @@ class Browser(App[None], inherit_bindings=False):
             if index.is_new and place.corpus.source not in home.SAMPLES:
                 self._message = [(shown(" ".join(reading_summary(place.corpus)[:3])), "")]
             index.is_new = False
+        if not (self._visit or self.is_typing):
+            self._remember_place()
         self.resume()
 
         def warm_up(texts: int | None) -> None:
@@ -125,6 +142,14 @@ class Browser(App[None], inherit_bindings=False):
             self._spare_time.start(pane.warm_up, lambda _: None, self.fail)
 
         self._spare_time.start(lambda: None if place.hits is None else place.hits.texts, warm_up, self.fail)
+
+    def _remember_place(self) -> None:
+        """At each move rather than on leaving, since a connection may drop."""
+        place, pane = self.place, self.place.pane
+        if isinstance(pane, Analysis):
+            memory.remember_visit(place.corpus, place.hits, [pane.title, pane.view], pane.options.changes())
+        elif isinstance(pane, Welcome):
+            memory.remember_visit(place.corpus, None, [], {})
 
     def resume(self) -> None:
         """The pane is ready for any keys that have waited."""
@@ -139,9 +164,7 @@ class Browser(App[None], inherit_bindings=False):
         self._trail.styles.height = len(self._trail_lines(self.size.width))
 
     def _tab_lines(self, width: int) -> list[Line]:
-        tabs = [span for tab in frame.tabs(self.route.tabs, self.route.analysis, width) for span in tab]
-        matching = frame.matching(self.place, self.route.search_options, width - width_of(tabs))
-        return [spread(tabs, matching, width) if width_of(tabs + matching) <= width else tabs]
+        return [[span for tab in frame.tabs(self.route.tabs, self.route.analysis, width) for span in tab]]
 
     def _trail_lines(self, width: int) -> list[Line]:
         if progress := self._progress:
@@ -167,7 +190,8 @@ class Browser(App[None], inherit_bindings=False):
             return [footer("TYPE", _TYPING_HINTS, width)]
         if pane := self._typed_pane:
             return [footer("TYPE", pane.typing_hints, width)]
-        return [footer("BROWSE", [action.hint for action in keymap.all_actions(self) if action.hint], width)]
+        hints = [action.hint for action in keymap.all_actions(self) if action.hint]
+        return [footer("LABEL" if self.labelling.is_on else "BROWSE", hints, width)]
 
     def _show_progress(self, progress: Progress | None) -> None:
         if progress != self._progress:
@@ -221,6 +245,8 @@ class Browser(App[None], inherit_bindings=False):
             if (pane := self._typed_pane) and key not in ("f1", "ctrl+p"):
                 await self._type_in(pane, key, event)
                 return
+            if key == "v" and not self._typed_ahead and self.route.skip_view():
+                return
             may_wait = key not in ("escape", "q") and not pane
             if may_wait and self.jobs.is_busy and (self._typed_ahead or key not in _PROMPT_KEYS):
                 self._typed_ahead.append(event)  # It is meant for the pane that is on its way.
@@ -228,9 +254,15 @@ class Browser(App[None], inherit_bindings=False):
             self._stop_typing()
             self._message = []
             action = next((action for action in keymap.all_actions(self) if key in action.keys.split()), None)
-            if action and isinstance(outcome := action.run(), Dialog):
+            await self._act(action.run if action else str)
+
+    async def _act(self, run: Callable[[], object]) -> None:
+        try:
+            if isinstance(outcome := run(), Dialog):
                 await self.push_screen(outcome)
-            self.redraw()
+        except (FirthError, OSError) as error:
+            self.fail(error)
+        self.redraw()
 
     async def _replay(self) -> None:
         keys, self._typed_ahead = self._typed_ahead, []
@@ -283,6 +315,7 @@ class Browser(App[None], inherit_bindings=False):
             self.screen_stack[0].set_focus(None)
             self.query_bar.within = None
             self._show_query()
+            self._remember_place()
             self.redraw()
 
     def _show_query(self) -> None:
@@ -317,9 +350,7 @@ class Browser(App[None], inherit_bindings=False):
             return
         self._message = []
         text = event.text if isinstance(event, events.Paste) else event.is_printable * (event.character or "")
-        if isinstance(outcome := pane.press(self, key, text), Dialog):
-            await self.push_screen(outcome)
-        self.redraw()
+        await self._act(partial(pane.press, self, key, text))
 
     def _search(self, text: str, is_final: bool = False) -> None:
         self._is_put_off = False

@@ -22,6 +22,7 @@ class Jobs:
         self._finished = asyncio.Event()
         self._finished.set()
         self._began = 0.0
+        self.subject: object = None  # of the running job, if its owner has said
 
     @property
     def is_busy(self) -> bool:
@@ -69,6 +70,7 @@ class Jobs:
 
     def cancel(self) -> None:
         if self.is_busy:
+            self.subject = None
             self._cancel.set()
             self._finished.set()
             self._on_progress(None)

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 from firth.tui import keeping, pickers, prompts
 from firth.tui.actions import Action
-from firth.tui.panes.pages import facts_page, help_page
+from firth.tui.panes.pages import Unavailable, facts_page, help_page
 from firth.tui.panes.pane import Analysis
+from firth.tui.panes.registry import ANALYSES
 
 if TYPE_CHECKING:
     from firth.tui.app import Browser
@@ -15,13 +16,17 @@ if TYPE_CHECKING:
 def analysis_actions(browser: "Browser") -> list[Action]:
     """Those of a pane in the pane bar."""
     pane = browser.place.pane
-    if not isinstance(pane, Analysis):
-        return []
     following = browser.route.next_view
     actions = [
         Action("v", f"The next view: {following.view}", partial(browser.route.switch_to, following), "v view")
     ]
     actions = [] if following is type(pane) else actions
+    if not isinstance(pane, Analysis):
+        return actions * isinstance(pane, Unavailable)
+    hint = "y copy" * ("examples" in pane.view)
+    actions.append(
+        Action("y", "Copy the row; a line with its citation", partial(keeping.copy, browser), hint)
+    )
     if pane.needs_hits and (hits := pane.hits) is not None:
         actions += [
             Action(
@@ -48,16 +53,7 @@ def analysis_actions(browser: "Browser") -> list[Action]:
                 "m label" * (pane.key == "1"),
             ),
         ]
-    return [
-        *actions,
-        Action("e", "Export", partial(prompts.export_form, browser, pane), "e export"),
-        Action(
-            "y",
-            "Copy the row; a line with its citation",
-            partial(keeping.copy, browser),
-            "y copy" * ("examples" in pane.view),
-        ),
-    ]
+    return [*actions, Action("e", "Export", partial(prompts.export_form, browser, pane), "e export")]
 
 
 def general_actions(browser: "Browser") -> list[Action]:
@@ -109,7 +105,12 @@ def general_actions(browser: "Browser") -> list[Action]:
 
 
 def _commands(browser: "Browser") -> list[Action]:
-    return browser.settings.rebound([*_own_actions(browser), *general_actions(browser)[:-1]])
+    views = [
+        Action("", f"Show {view.title}: {view.view}", partial(browser.route.switch_to, view))
+        for view in ANALYSES
+        if view.view
+    ]
+    return [*browser.settings.rebound([*_own_actions(browser), *general_actions(browser)[:-1]]), *views]
 
 
 def _own_actions(browser: "Browser") -> list[Action]:

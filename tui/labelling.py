@@ -111,7 +111,6 @@ class Labelling:
     def _suggest(self, pane: LinesPane) -> None:
         def show(found: dict[int, int]) -> None:
             pane.suggestions = found
-            self._browser.pane_changed()
             self.show()
             self._browser.say(
                 f"{counted(len(found), 'suggestion')}, marked ?. None is stored until accepted."

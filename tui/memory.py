@@ -1,4 +1,7 @@
-"""What the browser remembers between runs: recent queries and corpora, and the last place. Losing it harms nothing."""
+"""What the browser remembers between runs: recent queries and corpora, and the last place.
+
+Losing it harms nothing.
+"""
 
 import json
 import os
@@ -6,7 +9,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from firth.engine import Corpus, Hits, home
-from firth.engine.options import Options, as_text
+from firth.engine.options import as_text
 from firth.engine.study.saved import Search
 
 FORMAT = 1
@@ -62,8 +65,12 @@ class Visit(NamedTuple):
 
     source: str
     search: Search
-    pane: list[str]  # its title and view
+    pane: list[str]  # its title and view, if there was one
     options: dict[str, Any]
+
+    @property
+    def shows_something(self) -> bool:
+        return bool(self.pane)
 
 
 def last_visit() -> Visit | None:
@@ -73,10 +80,7 @@ def last_visit() -> Visit | None:
     return None
 
 
-def remember_visit(corpus: Corpus, hits: Hits | None, pane: list[str], options: Options) -> None:
+def remember_visit(corpus: Corpus, hits: Hits | None, pane: list[str], options: dict[str, Any]) -> None:
     if corpus.source != "-":
-        changes = {
-            name: value if isinstance(value, bool) else as_text(value)
-            for name, value in options.changes().items()
-        }
+        changes = {name: v if isinstance(v, bool) else as_text(v) for name, v in options.items()}
         _remember("places", [corpus.source, list(Search.of(corpus, hits)), pane, changes])

@@ -13,6 +13,7 @@ from firth.engine.query.positions import parse_window
 from firth.engine.query.steps import UNITS, Inside, Near, Sample, parse_reach
 from firth.tui.layout import counted
 from firth.tui.panes.pane import Analysis
+from firth.tui.panes.registry import ANALYSES
 from firth.tui.widgets.dialogs import Field, Form
 
 if TYPE_CHECKING:
@@ -101,6 +102,9 @@ def options_form(browser: "Browser", only: Sequence[str]) -> Form:
     is_searching = not only and (not isinstance(pane, Analysis) or pane.needs_hits)
     options = [own, {o: getattr(search, o.name) for o in search.declared() if is_searching}]
 
+    if not any(options):
+        raise UsageError("This view has no options.")
+
     def submit(values: dict[str, str]) -> None:
         chosen = [{o.name: _value(o, values[o.name.replace("_", " ")]) for o in group} for group in options]
         browser.route.configure(search=chosen.pop(), **chosen[0])
@@ -126,10 +130,14 @@ def export_form(browser: "Browser", pane: Analysis) -> Form:
         )
 
     subject = pane.hits.query.text if pane.hits is not None and pane.needs_hits else pane.corpus.name
-    stem = re.sub(r"\W+", "-", f"{subject[:40]} {pane.title.lower()}").strip("-")
+    is_first_view = type(pane) is next(view for view in ANALYSES if view.key == pane.key)
+    stem = re.sub(r"\W+", "-", f"{subject[:40]} {pane.title.lower() if is_first_view else pane.view}").strip(
+        "-"
+    )
+    kinds = formats.replace(".json,", ".json*,").replace(".md, .xlsx", ".md*, .xlsx* (* with the settings)")
     fields = [
         Field(
-            "file", f"{stem}.{pane.export_formats[0]}", f"All of it, as {formats}. The folder is {Path.cwd()}"
+            "file", f"{stem}.{pane.export_formats[0]}", f"All of it, as {kinds}. The folder is {Path.cwd()}"
         ),
         Field("overwrite", "no", "Whether to replace a file of that name.", ["no", "yes"]),
     ]

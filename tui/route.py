@@ -10,12 +10,17 @@ from firth.engine.query.tree import SearchOptions
 from firth.tui.jobs import Jobs
 from firth.tui.memory import Visit
 from firth.tui.panes.lines import LinesPane
-from firth.tui.panes.pages import Welcome
+from firth.tui.panes.pages import StandIn, Unavailable, Welcome
 from firth.tui.panes.pane import Analysis, Pane, Place
 from firth.tui.panes.registry import ANALYSES
 from firth.tui.settings import Settings
 
 _MOST_PLACES = 40
+
+
+def _after(view: type[Analysis]) -> type[Analysis]:
+    views = [other for other in ANALYSES if other.key == view.key]
+    return views[(views.index(view) + 1) % len(views)]
 
 
 class Route:
@@ -34,7 +39,7 @@ class Route:
         self.analysis: type[Analysis] = LinesPane
         self._defaults = {pane: settings.applied(pane.title, pane.default_options) for pane in ANALYSES}
         self._options = dict(self._defaults)
-        self._views = {pane.key: pane for pane in reversed(ANALYSES)}  # each key's last view
+        self._views: dict[str, type[Analysis]] = {}  # each key's last view
         self.places = [self._place_of(corpus, hits)]
 
     @property
@@ -43,12 +48,23 @@ class Route:
 
     @property
     def tabs(self) -> list[type[Analysis]]:
-        return [self._views[key] for key in sorted(self._views)]
+        """What each digit shows: its pane's last view, or if that is on the screen its first."""
+        firsts = {view.key: view for view in reversed(ANALYSES)}
+        is_showing = isinstance(self.place.pane, Analysis | Unavailable)
+        views = firsts | self._views | ({self.analysis.key: firsts[self.analysis.key]} if is_showing else {})
+        return [views[key] for key in sorted(views)]
 
     @property
     def next_view(self) -> type[Analysis]:
-        views = [view for view in ANALYSES if view.key == self.analysis.key]
-        return views[(views.index(self.analysis) + 1) % len(views)]
+        return _after(self.analysis)
+
+    def skip_view(self) -> bool:
+        """Go on past a view that is slow to come, if one is."""
+        awaited = next((view for view in ANALYSES if view is self._jobs.subject), None)
+        if awaited is None or _after(awaited) is awaited:
+            return False
+        self.switch_to(_after(awaited))
+        return True
 
     def _place_of(
         self, corpus: Corpus, hits: Hits | None, analysis: type[Analysis] | None = None, **changes: Any
@@ -76,7 +92,9 @@ class Route:
     def _arrive(self) -> None:
         pane, hits = self.place.pane, self.place.hits
         if isinstance(pane, Analysis):
-            self.analysis = self._views[pane.key] = type(pane)
+            self.analysis = type(pane)
+            if pane.is_returned_to:
+                self._views[pane.key] = type(pane)
             self._options[type(pane)] = pane.options
         if hits is not None:
             self.search_options = hits.options
@@ -97,7 +115,7 @@ class Route:
 
     def switch_to(self, analysis: type[Analysis], **changes: Any) -> None:
         self._jobs.cancel()
-        while len(self.places) > 1 and not isinstance(self.place.pane, Analysis | Welcome):
+        while len(self.places) > 1 and not isinstance(self.place.pane, Analysis | StandIn):
             self.places.pop()
         place = self.place
 
@@ -105,9 +123,17 @@ class Route:
             try:
                 return self._place_of(place.corpus, place.hits, analysis, **changes)
             except (FirthError, OSError):  # Its options may name texts or a file that are gone.
-                return self._place_of(
-                    place.corpus, place.hits, analysis, **analysis.default_options.settings()
-                )
+                try:
+                    return self._place_of(
+                        place.corpus, place.hits, analysis, **analysis.default_options.settings()
+                    )
+                except FirthError as error:
+                    page = Unavailable(analysis.view, str(error), _after(analysis) is not analysis)
+                    return Place(place.corpus, place.hits, page)
+
+        def show(found: Place) -> None:
+            self.analysis = analysis
+            self.enter(found, replacing=True)
 
         if (
             not changes
@@ -118,7 +144,8 @@ class Route:
             self.analysis = analysis
             self.enter(Place(place.corpus, None, Welcome()), replacing=True)
         else:
-            self._go(remake, replacing=True)
+            self._jobs.start(remake, show, self._failed)
+            self._jobs.subject = analysis
 
     def narrow(self, step: Callable[[], Hits], replacing: bool = False) -> None:
         """Take a step from the hits on the screen, and stay in this pane."""

@@ -26,10 +26,6 @@ CUMULATIVE = Column("cumulative", int, "the differences so far; similarity is ch
 EXCESS = Column("excess", float, "the share of the real pairs so far that chance does not account for")
 
 
-class TooShortError(UsageError):
-    """No text has room for the window."""
-
-
 def chance(corpus: "Corpus", options: ChanceOptions) -> ArrayTable:
     random, measure = np.random.default_rng(options.seed), measure_of(corpus, options)
     positions = _drawn(corpus, options, random)
@@ -88,7 +84,7 @@ def _drawn(corpus: "Corpus", options: ChanceOptions, random: np.random.Generator
     documents, ids = corpus.index.documents, corpus.document_ids
     edges = offsets_of(np.maximum(documents.lengths[ids] - sum(options.window), 0))
     if edges[-1] < 2:
-        raise TooShortError("these texts are too short for two whole contexts; try a narrower window")
+        raise UsageError("these texts are too short for two whole contexts; try a narrower window")
     numbers = np.sort(random.choice(edges[-1], min(options.sample, edges[-1]), replace=False))
     owners = regions_of(edges, numbers)
     return np.asarray(documents.boundaries[ids[owners]] + 1 + options.window.left + numbers - edges[owners])

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+from firth.engine.lines import ExtraColumns
 from firth.engine.options import Options, option, whole_number
 from firth.engine.query.positions import Window, parse_window
 from firth.engine.readers.options import TOKENIZERS
@@ -82,14 +83,14 @@ class GroupingOptions(LikenessOptions):
     )
 
 
-class ContextOptions(GroupingOptions):
+class ContextOptions(GroupingOptions, ExtraColumns):
     summary: bool = option(False, "a row for each class, with its pattern, instead of each line")
     aligned: int | None = option(
         None, "print this class as an aligned table", count_between(1, MOST_CLASSES), metavar="CLASS"
     )
 
 
-class NearestOptions(LikenessOptions):
+class NearestOptions(LikenessOptions, ExtraColumns):
     line: int = option(
         1, "the line to compare with, counted in text order", count_between(1, 2**31), metavar="N"
     )

@@ -13,13 +13,11 @@ from firth.engine.contexts.likeness import distances_from
 from firth.engine.contexts.options import ContextOptions, GroupingOptions, NearestOptions
 from firth.engine.errors import UsageError
 from firth.engine.hits import Hits
-from firth.engine.lines import LineOptions, Lines
+from firth.engine.lines import ExtraColumns, Extras, LineOptions, Lines
 from firth.engine.options import as_text
 from firth.engine.query.matches import Spans
 from firth.engine.query.steps import InClass
 from firth.engine.table import ArrayTable, Column, Labels, Origin, Table, Values
-
-__all__ = ["ContextOptions", "contexts", "members", "nearest"]
 
 GAP_SIGN = "·"
 _PATTERN_LINES = 300
@@ -37,7 +35,7 @@ class Reordered(Hits):
     """Some of the lines of other hits, in an order that no step gives."""
 
     def __init__(self, hits: Hits, rows: Ints) -> None:
-        super().__init__(hits.corpus, hits.query, hits.options, hits.spans, hits.steps)
+        super().__init__(hits.corpus, hits.query, hits.options, hits.spans, hits.steps, hits.unnarrowed)
         self.rows = rows
 
     def __len__(self) -> int:
@@ -51,9 +49,9 @@ class NumberedLines(Lines):
     """Concordance lines, each with a number before it."""
 
     def __init__(self, lines: Reordered, column: Column, numbers: Ints, origin: Origin) -> None:
-        super().__init__(lines, LineOptions())
-        self.lines, self.numbers = lines, numbers
-        self.columns, self.origin = [column, *self.columns], origin
+        extras = {option.name: getattr(origin.options, option.name) for option in ExtraColumns.declared()}
+        super().__init__(lines, LineOptions(**extras), before=[column])
+        self.lines, self.numbers, self.origin = lines, numbers, origin
 
     def cells(self, start: int, stop: int) -> list[list[Any]]:
         return [self.numbers[start:stop].tolist(), *super().cells(start, stop)]
@@ -69,7 +67,10 @@ class AlignedTable(Table):
         columns = [Column("doc", str), Column("position", int), *(Column(name, str) for name in names)]
         self.pattern = _pattern(aligned)
         facts = {"pattern": self.pattern, "gap": GAP_SIGN, "note": classes.note}
-        super().__init__(columns, Origin("contexts", hits.corpus, options, hits, facts))
+        self._extras = Extras(hits, options, columns)
+        super().__init__(
+            [*columns, *self._extras.columns], Origin("contexts", hits.corpus, options, hits, facts)
+        )
 
     def __len__(self) -> int:
         return len(self.aligned)
@@ -79,7 +80,7 @@ class AlignedTable(Table):
         columns = zip(*self.aligned.words(start, stop), strict=True)
         words = [[GAP_SIGN if word is None else word for word in column] for column in columns]
         words.insert(self.aligned.left_columns, nodes)
-        return [documents, positions, *words]
+        return [documents, positions, *words, *self._extras.cells(self.lines.page(start, stop).starts)]
 
     def class_hits(self, column: str | None = None, word: str | None = None) -> Hits:
         """The class's lines, or only those with a word in a column."""

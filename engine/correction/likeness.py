@@ -1,6 +1,7 @@
 """What the channel misses by taking edits one at a time: a misspelling keeps its word's sound and outline."""
 
 import re
+from collections.abc import Sequence
 from operator import eq
 
 import numpy as np
@@ -40,7 +41,7 @@ def consonants(words: str) -> str:
 def likeness(typos: list[str], rows: Ints, corrections: list[str], costs: Floats) -> Floats:
     """What to take off each correction's cost. `rows` say which typo each is for."""
 
-    def same(typed: list[object] | list[str], meant: list[object] | list[str]) -> Floats:
+    def same(typed: Sequence[object], meant: Sequence[object]) -> Floats:
         return np.fromiter(map(eq, map(typed.__getitem__, rows.tolist()), meant), float, len(rows))
 
     sounds = same(in_bulk(consonants, typos), in_bulk(consonants, corrections))

@@ -23,9 +23,7 @@ _OPENER = re.compile(r"[.?!:\"“‘…]")
 _PRONOUN = re.compile(r"\bi\b")
 _FULL_LINE = 50
 
-SMALL, OPENING, CAPITAL, UPPER = range(
-    4
-)  # a capital that the sentence's start explains, and one that is meant
+SMALL, OPENING, CAPITAL, UPPER = range(4)  # An opening capital is one that the sentence's start explains.
 SPACE, STOP, HYPHEN, APART = range(4)  # what lies between two words
 
 

@@ -20,9 +20,7 @@ _COMPOUND_ODDS = 3.5  # Two real words are seldom joined: per cent and any more 
 _REAL_WORD_CONTEXT = 3.0  # how strongly its neighbours must prefer another word before a real one is flagged
 # The next three are logarithms of priors, with an entry for each way of writing a word.
 _UNLISTED = np.array([-7, -12, -1, -1])  # of a word that is on no list
-_SUSPICION = np.array(
-    [[4, 4, 0, 0], [5.5, 1, 0, 0], [3.5, 3.5, 0, 0]]
-)  # taken from a word as written, by standing
+_SUSPICION = np.array([[4, 4, 0, 0], [5.5, 1, 0, 0], [3.5, 3.5, 0, 0]])  # of a word as written, by standing
 _NAME_BONUS = np.log([1, 1, 20, 5])  # given to a name
 
 

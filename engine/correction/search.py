@@ -95,7 +95,7 @@ class Trie:
 
 
 def _inner(function: F) -> F:
-    """A kernel that makes no arrays. It is spared the counting of references, which saves a fifth of the time."""
+    """A kernel that makes no arrays. It need count no references, which saves a fifth of the time."""
     return cast(F, numba.njit(cache=True, nogil=True, _nrt=False)(function))
 
 
@@ -237,7 +237,7 @@ def _move(moves: Ints, made: int, place: int, node: int, cost: int) -> int:
 def _edits(
     model: _Model, work: _Work, typo: Ints, at: int, node: int, cost: int, ceiling: int, hope: int
 ) -> int:
-    """Note the edits from a state that keep its cost, with a word's in the field `hope`, under the ceiling."""
+    """Note the edits that keep a state's cost, with a word's in the field `hope`, under the ceiling."""
     nodes, rules, prices, moves = model.nodes, model.rules, work.prices, work.moves
     size, made, slack = len(typo), 0, ceiling - cost - nodes[node, hope]
     if at < size and prices[at, 2, 0] <= slack:
@@ -269,7 +269,7 @@ def _edits(
 
 @_inner
 def _admit(nodes: Ints, work: _Work, made: int, size: int, beam: int, limit: int, hope: int) -> None:
-    """Make states of the moves that stay within the beam, allowing for the edits that they will still need."""
+    """Make states of the moves that stay within the beam, allowing for the edits still to come."""
     states, counts, bounds = work.states, work.counts, work.bounds
     for move in range(made):
         at, node, cost = work.moves[move, 0], work.moves[move, 1], work.moves[move, 2]

@@ -28,10 +28,7 @@ NEAR = Effort(narrow=9, wide=0, margin=8, limit=8, space=5.5)  # for what may we
 _BATCH = 200
 _VETTED_AT_ONCE = 4_000
 _MOST_REMEMBERED = 50_000
-_LOG_NEW_WORD = {
-    True: np.log(0.02),
-    False: np.log(0.3),
-}  # the share of unlisted words, with a list and without
+_LOG_NEW_WORD = {True: np.log(0.02), False: np.log(0.3)}  # the share of unlisted words, if there is a list
 _REPEATED = 0.02  # A typo may be this frequent, against its correction, before its frequency speaks for it.
 _RARER = 20  # With no list, only frequency tells a typo from an inflection.
 

@@ -186,7 +186,7 @@ class _Parser:
                 self._expect(r"\)", "&, | or )")
             self._depth -= 1
             return condition
-        name = self._expect(r"[\w/]+", f"an attribute: {', '.join(self._corpus.attribute_names)}")
+        name = self._expect(r"[\w/]+", f"an attribute: {', '.join(self._corpus.searchable_names)}")
         is_lower_case = name[0] == "lc" and "lc" not in self._corpus.attribute_names  # Sketch Engine's
         attribute = "word" if is_lower_case else name[0]
         try:

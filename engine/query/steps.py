@@ -80,6 +80,17 @@ class Related(NamedTuple):
         return f"{self.relation}: {self.word}"
 
 
+class Form(NamedTuple):
+    """Keep the lines whose whole node has these values of an attribute."""
+
+    attribute: str
+    text: str
+
+    def __str__(self) -> str:
+        is_plain = self.attribute == "word" and "=" not in self.text
+        return f"form {self.text}" if is_plain else f"form {self.attribute}={self.text}"
+
+
 class Labelled(NamedTuple):
     """Keep the lines with a label, given by its digit or name; or with none, those that have no label."""
 
@@ -133,6 +144,7 @@ Step = (
     | InClass
     | PerText
     | Related
+    | Form
     | Labelled
     | Headword
     | Sample
@@ -152,6 +164,8 @@ def parse_step(text: str, fields: Sequence[str]) -> Step:
         return Unique()
     if labelled := re.fullmatch(r"\s*(?:unlabell?ed|label (.+?))\s*", text):
         return Labelled(labelled[1])
+    if form := re.fullmatch(r"form (?:([\w/]+)=)?(.*)", text, re.DOTALL):
+        return Form(form[1] or "word", form[2])
     if text.startswith("headword "):
         return Headword(text[9:])
     if sample := re.fullmatch(r"\s*sample (\d{1,18})(?: seed (\d{1,18}))?\s*", text):

@@ -18,7 +18,10 @@ from firth.engine.table import ArrayTable, Column, Labels, Origin, Values
 if TYPE_CHECKING:
     from firth.engine.hits import Hits
 
-UNITS = ("window", "sentence", "document", *TRIPLE_RELATIONS)
+RELATIONS = TRIPLE_RELATIONS | {
+    name: name for name in ("subjects", "objects", "modifiers", "modifies", "and/or")
+}
+UNITS = ("window", "sentence", "document", *RELATIONS)
 
 F_A = Column("f_a", int, "how often it goes with the first query")
 F_B = Column("f_b", int, "how often it goes with the second")
@@ -58,11 +61,11 @@ def contrast(hits: "Hits", options: ContrastOptions, other: "Hits | None" = None
     attribute = first.attribute(options.by)
     if attribute is not second.attribute(options.by):
         raise UsageError("both sets of hits must come from one opened corpus, with the same `case`")
-    if relation := TRIPLE_RELATIONS.get(options.unit):
+    if relation := RELATIONS.get(options.unit):
         from firth.engine.tagging.links import Relation
 
-        verbs = Relation(first.corpus, relation)
-        lexicon, f_a, f_b = verbs.lexicon, verbs.counts(first.spans), verbs.counts(second.spans)
+        links = Relation(first.corpus, relation)
+        lexicon, f_a, f_b = links.lexicon, links.counts(first.spans), links.counts(second.spans)
         size_a, size_b = int(f_a.sum()), int(f_b.sum())
     else:
         (f_a, size_a), (f_b, size_b) = (_company(side, attribute, options) for side in (first, second))

@@ -1,5 +1,6 @@
 """Church's dotplot: a mark wherever the n-gram at one place is also the n-gram at another."""
 
+import json
 from functools import cached_property
 from typing import IO, TYPE_CHECKING, NamedTuple
 
@@ -10,6 +11,7 @@ from firth.engine.errors import UsageError
 from firth.engine.index.sorted_text import SortedText, gathered
 from firth.engine.options import Options, option
 from firth.engine.stats.words import ngram_length
+from firth.engine.table import Origin
 from firth.engine.work import CORES, on_all_cores, report
 
 if TYPE_CHECKING:
@@ -101,6 +103,7 @@ class Dotplot:
             return Axis(whole.where(condition) if condition else whole)
 
         self.options = options
+        self._origin = Origin("dotplot", corpus, options, operands=(other.source,) if other else ())
         self.across, self.down = chosen(corpus, options.across), chosen(other or corpus, options.down)
         first, second = self.across.corpus, self.down.corpus
         self._is_one_index = first.index.manifest["file"] == second.index.manifest["file"]
@@ -191,7 +194,7 @@ class Dotplot:
 
     def write_png(self, file: IO[bytes], picture: Picture | None = None) -> None:
         """Dark marks on white, with pale lines between documents if they are few enough to tell apart."""
-        from PIL import Image
+        from PIL import Image, PngImagePlugin
 
         picture, size = picture or self.whole, RESOLUTION
         shades = picture.shades(size, size)
@@ -202,7 +205,10 @@ class Dotplot:
             view[lines[: len(lines) * (len(lines) <= size // 8)]] = 200, 220, 245
         for cell in self.diagonal(picture, size, size):
             shades[cell] = 1
-        Image.fromarray((pixels * (1 - shades[..., None])).astype(np.uint8)).save(file, "PNG")
+        settings, meta = PngImagePlugin.PngInfo(), self._origin.meta()
+        settings.add_text("Comment", json.dumps(meta | {"columns": picture.across, "rows": picture.down}))
+        image = Image.fromarray((pixels * (1 - shades[..., None])).astype(np.uint8))
+        image.save(file, "PNG", pnginfo=settings)
 
 
 def _sorted_together(first: "Corpus", second: "Corpus") -> SortedText:

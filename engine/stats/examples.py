@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from firth.engine.arrays import Floats, Ints, distinct, offsets_of, ranges, run_starts, tally
-from firth.engine.options import Options, option
+from firth.engine.lines import ExtraColumns, Extras
 from firth.engine.query import selection
 from firth.engine.query.steps import Sample
 from firth.engine.table import ArrayTable, Column, Labels, Origin, Values
@@ -28,11 +28,6 @@ _LEANING = {"and", "but", "or", "so", "yet", "then", "however", "thus", "therefo
 _LEANING |= {"this", "that", "these", "those", "such", "it", "they"}
 
 SCORE = Column("score", float, "how well it would serve as an example, from 0 to 1")
-
-
-class ExampleOptions(Options):
-    metadata: bool = option(False, "add a column for each metadata field")
-    labels: bool = option(False, "add a column of sense labels")
 
 
 def _completeness(sentence: str) -> float:
@@ -92,7 +87,7 @@ def _ranks(scores: Floats) -> Ints:
 class Examples(ArrayTable):
     """`spans` has each row's node."""
 
-    def __init__(self, hits: "Hits", options: ExampleOptions) -> None:
+    def __init__(self, hits: "Hits", options: ExtraColumns) -> None:
         corpus, index = hits.corpus, hits.corpus.index
         spans = selection.sample(hits.spans, Sample(_MOST_HITS, 0), corpus)
         starts, stops = corpus.sentence_limits(spans.starts)[0], corpus.sentence_limits(spans.ends - 1)[1]
@@ -136,15 +131,7 @@ class Examples(ArrayTable):
             Column("sentence", str): Labels.of([sentences[row] for row in best.tolist()]),
             SCORE: scores[best],
         }
-        if options.labels:
-            study = hits.study()
-            data[Column("label", str)] = Labels.of(
-                [study.name_of(study.at(at)) for at in self.spans.starts.tolist()]
-            )
-        taken = {column.name for column in data}
-        for name, field in index.documents.fields.items() if options.metadata else ():
-            data[Column(f"doc_{name}" if name in taken else name, str)] = Labels(
-                field.ids[documents], field.values.take
-            )
+        extras = Extras(hits, options, data)
+        data.update(zip(extras.columns, map(Labels.of, extras.cells(self.spans.starts)), strict=True))
         facts = {"note": f"ranked from a sample of {_MOST_HITS:,} hits"} if len(hits) > _MOST_HITS else {}
         super().__init__(data, Origin("examples", corpus, options, hits, facts))

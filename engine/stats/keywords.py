@@ -30,6 +30,12 @@ class KeywordOptions(ListOptions):
     against: str | None = option(
         None, "another corpus or a frequency list (default: the texts left out)", metavar="REFERENCE"
     )
+    against_where: str | None = option(
+        None, "use only these texts as the reference, such as year<1900", metavar="CONDITION"
+    )
+    without: str | None = option(
+        None, "leave these texts out of both sides: names or patterns, with | between", metavar="NAMES"
+    )
     negative: bool = option(False, "start with the words that these texts use less")
     sort: str = option("ll", "the column to sort by", metavar="COLUMN")
 
@@ -42,6 +48,7 @@ class _Reference(NamedTuple):
 
 
 def _of_corpus(corpus: "Corpus", focus: Attribute, options: KeywordOptions) -> _Reference:
+    corpus = _without(corpus.where(options.against_where) if options.against_where else corpus, options)
     attribute = corpus.attribute(options.by, options.case)
     counts = corpus.counts(attribute, np.arange(attribute.boundary))
     return _Reference(
@@ -49,18 +56,28 @@ def _of_corpus(corpus: "Corpus", focus: Attribute, options: KeywordOptions) -> _
     )
 
 
+def _without(corpus: "Corpus", options: KeywordOptions) -> "Corpus":
+    return corpus.where(f"doc!={options.without}") if options.without else corpus
+
+
 def _reference(corpus: "Corpus", attribute: Attribute, options: KeywordOptions) -> _Reference:
     from firth.engine.catalog import open_reference
     from firth.engine.readers.word_lists import read_frequency_list
 
+    if options.against_where and not options.against:
+        return _of_corpus(corpus.whole(), attribute, options)
     if not options.against:
         if corpus.tokens == corpus.whole().tokens:
             raise UsageError("keywords need a reference; choose some texts with --where, or give --against")
         ids, rest = np.arange(attribute.boundary), corpus.rest()
+        if options.without:
+            return _of_corpus(rest, attribute, options)
         return _Reference(None, attribute.counts(ids) - corpus.counts(attribute, ids), rest.tokens, rest)
     listed = read_frequency_list(options.against)
     if listed is None:
         return _of_corpus(open_reference(options.against, corpus), attribute, options)
+    if options.against_where:
+        raise UsageError(f"{options.against} is a frequency list, which has no texts to choose from")
     if not listed.total():
         raise InputError(f"{options.against}: every count is 0")
     words = list(listed)
@@ -69,9 +86,13 @@ def _reference(corpus: "Corpus", attribute: Attribute, options: KeywordOptions) 
     return _Reference(words, np.array(list(listed.values())), listed.total(), None)
 
 
-def keywords(corpus: "Corpus", options: KeywordOptions, other: "Corpus | None" = None) -> ArrayTable:
-    attribute = corpus.attribute(options.by, options.case)
-    reference = _of_corpus(other, attribute, options) if other else _reference(corpus, attribute, options)
+def keywords(chosen: "Corpus", options: KeywordOptions, other: "Corpus | None" = None) -> ArrayTable:
+    corpus, attribute = _without(chosen, options), chosen.attribute(options.by, options.case)
+    reference = _of_corpus(other, attribute, options) if other else _reference(chosen, attribute, options)
+    if options.without and not any(
+        side.meeting(f"doc={options.without}").any() for side in (corpus, reference.corpus) if side
+    ):
+        raise UsageError(f"no text is called {options.without}")
     lexicon, size = attribute.lexicon, corpus.tokens
     f, f_ref = corpus.counts(attribute, np.arange(len(lexicon))), reference.counts
     df = unit_frequencies(attribute, *corpus.index.documents.extent(corpus.document_ids))
@@ -106,7 +127,7 @@ def keywords(corpus: "Corpus", options: KeywordOptions, other: "Corpus | None" =
         return side.hits_of(counted, number)
 
     origin = Origin(
-        None if other else "keywords", corpus, options, None, {"n": size, "n_ref": reference.size}
+        None if other else "keywords", chosen, options, None, {"n": size, "n_ref": reference.size}
     )
     table = ArrayTable(data, origin, open_row).sort(options.sort, reverse=options.negative)
     table.is_two_sided = table.sorted_by in (LL, LOG_RATIO)

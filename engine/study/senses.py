@@ -7,6 +7,7 @@ import numpy as np
 
 from firth.engine.arrays import Ints
 from firth.engine.errors import UsageError
+from firth.engine.lines import field_column
 from firth.engine.options import Options, option
 from firth.engine.table import ArrayTable, Column, Labels, Origin, Values
 
@@ -58,7 +59,7 @@ def labels(corpus: "Corpus", options: LabelOptions) -> ArrayTable:
     taken = {column.name for column in data} | {"status"}
     for name, field in documents.fields.items() if options.metadata else ():
         values = ["" if document is None else field.of(document) for document in texts]
-        data[Column(f"doc_{name}" if name in taken else name, str)] = Labels.of(values)
+        data[field_column(name, taken)] = Labels.of(values)
     adrift = Counter(row.anchor.document for row, d in zip(rows, texts, strict=True) if d is None)
     facts: dict[str, object] = {"adrift": adrift.total()}
     if adrift:
@@ -80,11 +81,7 @@ def senses(hits: "Hits") -> ArrayTable:
         ),
         Column("digit", int, "the key that gives it"): used,
         Column("f", int, "how many of these lines have it"): f,
-        Column(
-            "percent",
-            float,
-            "its share of the labelled lines",
-        ): 100 * f / max(f.sum(), 1),
+        Column("percent", float, "its share of the labelled lines"): 100 * f / max(f.sum(), 1),
     }
     facts = {"headword": study.headword, "unlabelled": int(counts[0])}
     return ArrayTable(

@@ -204,7 +204,7 @@ async def test_cql_as_you_type_and_from_a_simple_query(corpus):
         await user.press(*' [word="bl')
         assert "expected a closing quotation mark" in user.text and "wind blew" in user.current
         await user.press(*'.*"]', "enter")
-        assert "1 hit" in user.lines[1] and "CQL" in user.lines[2]
+        assert "1 hit" in user.lines[1] and "CQL" in user.lines[1]
 
 
 async def test_a_query_within_the_lines_on_screen(corpus):

@@ -152,7 +152,7 @@ async def test_the_other_views_show_the_same_text(opened):
 
 async def test_words_lists_the_corpuss_typos(corpus):
     async with browsing(corpus("the government of the people and the goverment of the day")) as driver:
-        await driver.press("escape", "7", *"vvvvv")
+        await driver.press("escape", "7", *"vvvvvv")
         assert driver.current.split()[:3] == ["▌goverment", "government", "1"]
         await driver.press("enter")
         assert "1 hit" in driver.text

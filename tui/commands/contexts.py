@@ -1,7 +1,6 @@
 """The commands for contexts and word classes. Their analyses are loaded only when one is run."""
 
 from argparse import Namespace
-from typing import Any
 
 from firth.engine import Corpus, Hits, Table
 from firth.engine.contexts.options import (
@@ -33,24 +32,6 @@ def _align(arguments: Namespace) -> Table:
     return table
 
 
-def _nearest(hits: Hits, **options: Any) -> Table:
-    from firth.engine.contexts.tables import nearest
-
-    return nearest(hits, NearestOptions(**options))
-
-
-def _tree(hits: Hits, **options: Any) -> Table:
-    from firth.engine.contexts.tree import Tree
-
-    return Tree(hits, TreeOptions(**options))
-
-
-def _chance(corpus: Corpus, **options: Any) -> Table:
-    from firth.engine.contexts.chance import chance
-
-    return chance(corpus, ChanceOptions(**options))
-
-
 def _declare_similar(parser: Parser) -> None:
     declare_corpus(parser, SimilarOptions)
     parser.add_argument("word", metavar="WORD", help="one word")
@@ -61,7 +42,7 @@ def _similar(arguments: Namespace) -> Table:
     return opened(arguments).similar(arguments.word, **options)
 
 
-COMMANDS = [
+CONTEXT_COMMANDS = [
     analysis(
         "contexts",
         "Lines in classes of similar contexts.",
@@ -70,10 +51,10 @@ COMMANDS = [
         Hits.contexts,
     ),
     analysis(
-        "nearest", "The lines most like one line.", "speeches strong --line 9", NearestOptions, _nearest
+        "nearest", "The lines most like one line.", "speeches strong --line 9", NearestOptions, Hits.nearest
     ),
     analysis(
-        "tree", "What precedes and follows, as a tree.", "speeches strong --order 1", TreeOptions, _tree
+        "tree", "What precedes and follows, as a tree.", "speeches strong --order 1", TreeOptions, Hits.tree
     ),
     Command(
         "align",
@@ -87,7 +68,7 @@ COMMANDS = [
         "Distances between real contexts against those between random ones.",
         "speeches --half-weight 12",
         ChanceOptions,
-        _chance,
+        Corpus.chance,
     ),
     listing(
         "classes",

@@ -11,13 +11,15 @@ from firth.engine.lines import LineOptions
 from firth.engine.readers.options import ReadingOptions
 from firth.engine.stats.collocates import CollocateOptions
 from firth.engine.stats.contrast import ContrastOptions
+from firth.engine.stats.forms import FormOptions
 from firth.engine.stats.keywords import KeywordOptions
 from firth.engine.stats.repeats import RepeatOptions
 from firth.engine.stats.spread import SpreadOptions
 from firth.engine.stats.words import WordOptions
-from firth.tui.commands import completion, contexts, dotplot
+from firth.tui.commands import completion, dotplot
 from firth.tui.commands.arguments import Parser, corpus_of, given
 from firth.tui.commands.command import Command, analysis, declare_corpus, declare_query, listing, queried
+from firth.tui.commands.contexts import CONTEXT_COMMANDS
 from firth.tui.commands.language import LANGUAGE_COMMANDS
 from firth.tui.commands.output import report_reading, tell
 from firth.tui.commands.spell import SPELLING_COMMANDS
@@ -71,6 +73,7 @@ def _contrast(arguments: Namespace) -> Table:
 
 _ALL = [
     Command("kwic", "Concordance lines.", "speeches 'strong*' --sort L1,L2", _declare_kwic, _kwic),
+    analysis("forms", "The forms of a query's hits.", "speeches '{take}'", FormOptions, Hits.forms),
     analysis(
         "collocates",
         "The words that keep a query company.",
@@ -85,7 +88,7 @@ _ALL = [
         _declare_contrast,
         _contrast,
     ),
-    *contexts.COMMANDS,
+    *CONTEXT_COMMANDS,
     analysis(
         "spread",
         "Where a query's hits fall, and how burstily.",

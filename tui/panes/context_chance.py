@@ -4,15 +4,12 @@ from math import log1p
 from typing import TYPE_CHECKING
 
 from firth.engine import Corpus, Hits
-from firth.engine.arrays import NOTHING
 from firth.engine.contexts.options import ChanceOptions
-from firth.engine.table import ArrayTable, Column
+from firth.engine.table import Column
 from firth.tui.actions import Action
-from firth.tui.layout import Line
+from firth.tui.layout import Line, percent
 from firth.tui.panes.chart import ChartPane, bar
-from firth.tui.panes.context_grid import percent
 from firth.tui.panes.context_view import ContextView, measure_actions, measure_label
-from firth.tui.panes.pane import paragraph
 
 if TYPE_CHECKING:
     from firth.tui.app import Browser
@@ -25,23 +22,14 @@ class ChancePane(ContextView, ChartPane):
     options: ChanceOptions
 
     def __init__(self, corpus: Corpus, hits: Hits | None, options: ChanceOptions) -> None:
-        from firth.engine.contexts.chance import RANDOM, REAL, TooShortError, chance
-
-        self._problem = ""
-        try:
-            table = chance(corpus, options)
-        except TooShortError as error:  # The view must still show, for `v` to lead on from it.
-            table, self._problem = ArrayTable({REAL: NOTHING, RANDOM: NOTHING}), str(error)
+        table = corpus.chance(**options.settings())
         names = sorted(table.names, key=lambda name: name == "cumulative")
         super().__init__(corpus, hits, options, table, "real", names, is_logarithmic=True)
         self.greatest = max(self.greatest, log1p(table.numbers("random").max(initial=0)))
-        self._threshold = table.meta.get("threshold", 0)
-
-    def empty(self, width: int) -> list[Line]:
-        return [[], *paragraph(f"{self._problem.capitalize()}.", width)]
+        self._threshold = table.meta["threshold"]
 
     def settings(self) -> str:
-        return f"chance from {self._threshold:g} on · " * bool(len(self)) + measure_label(self.options)
+        return f"chance from {self._threshold:g} on · " + measure_label(self.options)
 
     def caption(self) -> str:
         return f"bars: real pairs, on a log scale · R: random pairs ({self.options.baseline})"

@@ -9,10 +9,10 @@ from firth.engine import Corpus, Hits, Table
 from firth.engine.contexts.options import MOST_CLASSES, ContextOptions, GroupingOptions, NearestOptions
 from firth.engine.options import Options
 from firth.tui.actions import Action
-from firth.tui.layout import Line, abridged, counted, fit, padded, shown
-from firth.tui.panes.context_grid import Grid, percent
+from firth.tui.layout import Line, abridged, counted, fit, padded, percent, shown
+from firth.tui.panes.context_grid import Grid
 from firth.tui.panes.context_view import ContextView, measure_actions, measure_label
-from firth.tui.panes.lines import LinesPane, LinesView
+from firth.tui.panes.lines import LinesPane, LinesView, extra_columns
 from firth.tui.panes.pane import Analysis
 from firth.tui.panes.passages import document_label, highlights_of
 from firth.tui.panes.text import TextPane
@@ -45,7 +45,7 @@ def _count_actions(browser: "Browser", options: GroupingOptions, count: int) -> 
 class ClassesPane(ContextView):
     view = "classes"
     default_options = ContextOptions()
-    hidden_options: ClassVar[tuple[str, ...]] = ("summary", "aligned")
+    hidden_options: ClassVar[tuple[str, ...]] = ("summary", "aligned", "metadata", "labels")
     options: ContextOptions
     hits: Hits
 
@@ -63,7 +63,7 @@ class ClassesPane(ContextView):
         return len(self._rows)
 
     def table(self) -> Table:
-        return self.hits.contexts(**self.options.settings())
+        return self.hits.contexts(**self.options.settings() | extra_columns(self.hits))
 
     def settings(self) -> str:
         clustered = len(self._list.classes.likeness.sample)
@@ -93,7 +93,9 @@ class ClassesPane(ContextView):
         while len(words) > 1 and cell_len(" ".join(words)) > room:
             words.pop()
         numbers = f"{number + 1:3}{cells.f:9,}{percent(cells.share):>5} "
-        return self._line(numbers, left, "~", right, [("  " + " ".join(words), "muted")])
+        return self._line(
+            numbers, left, "~", right or "(mixed)" * (not left), [("  " + " ".join(words), "muted")]
+        )
 
     def caption(self) -> str:
         return f"typical lines of class {self.cursor + 1}" if len(self) else ""
@@ -142,7 +144,7 @@ class AlignedPane(ContextView):
         return len(self._aligned) if len(self.hits) else 0
 
     def table(self) -> Table | None:
-        return self._table if len(self) else None
+        return self.hits.contexts(**self.options.settings() | extra_columns(self.hits)) if len(self) else None
 
     def settings(self) -> str:
         return (
@@ -229,7 +231,7 @@ class NearestPane(ContextView):
 
     view = "nearest lines"
     default_options = NearestOptions()
-    hidden_options = ("line",)
+    hidden_options = ("line", "metadata", "labels")
     options: NearestOptions
     hits: Hits
 
@@ -244,7 +246,7 @@ class NearestPane(ContextView):
         return len(self.hits)
 
     def table(self) -> Table:
-        return self._table
+        return self.hits.nearest(**self.options.settings() | extra_columns(self.hits))
 
     def settings(self) -> str:
         return f"like the first line · {measure_label(self.options)}"

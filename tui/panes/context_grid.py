@@ -7,7 +7,7 @@ import numpy as np
 from rich.cells import cell_len
 
 from firth.engine import Hits
-from firth.tui.layout import Line, fit, padded, shown
+from firth.tui.layout import Line, fit, padded, percent, shown
 from firth.tui.panes.passages import passages
 
 if TYPE_CHECKING:
@@ -17,10 +17,6 @@ _MEASURED_LINES = 60
 _WIDEST_NODE = 16
 _AGREEMENT = 0.1  # A word is marked if this share of the lines have it in its column.
 _GAP = "·"
-
-
-def percent(share: float) -> str:
-    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
 
 
 def _cell(word: str | None) -> str:

@@ -7,9 +7,8 @@ from firth.engine import Corpus, Hits, Table
 from firth.engine.contexts.options import TreeOptions
 from firth.engine.query.positions import position_name
 from firth.tui.actions import Action
-from firth.tui.layout import Line, counted, fit, shown, width_of
+from firth.tui.layout import Line, counted, fit, percent, shown, width_of
 from firth.tui.panes.chart import bar
-from firth.tui.panes.context_grid import percent
 from firth.tui.panes.context_view import ContextView, width_actions
 from firth.tui.panes.pane import paragraph
 

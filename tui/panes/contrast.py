@@ -1,23 +1,33 @@
 """The Contrast pane: more like A, shared, and more like B, side by side."""
 
 from functools import lru_cache, partial
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from firth.engine import Corpus, Hits, Table
 from firth.engine.options import option
-from firth.engine.stats.contrast import UNITS, ContrastOptions, T
+from firth.engine.stats.contrast import ContrastOptions, T
 from firth.engine.table import Row
 from firth.tui.actions import Action, window_actions
 from firth.tui.layout import Line, cell_text, counted, padded, shown
 from firth.tui.panes.pane import Analysis, paragraph
-from firth.tui.widgets.dialogs import Form
+from firth.tui.widgets.dialogs import Chooser, Form, Item, containing
 
 if TYPE_CHECKING:
     from firth.tui.app import Browser
 
-_COUNTED = {"window": "slot", "subject": "triple", "object": "triple"}
+_STRETCHES = {"window": "slot", "sentence": "sentence", "document": "document"}  # with what each counts
+_RELATIONS = {
+    "modifies": "the words that each modifies",
+    "modifiers": "their modifiers",
+    "subject": "verbs, as their subject",
+    "object": "verbs, as their object",
+    "subjects": "their subjects",
+    "objects": "their objects",
+    "and/or": "words joined to them by and/or",
+}
 _SHARED_BELOW = 1.65  # the t under which a word that both queries have counts as shared
 
 
@@ -78,7 +88,7 @@ class ContrastPane(Analysis):
     def settings(self) -> str:
         options = self.options
         unit = options.window.label if options.unit == "window" else f"by {options.unit}"
-        unit = f"verbs, as their {options.unit}" if _COUNTED.get(options.unit) == "triple" else unit
+        unit = _RELATIONS.get(options.unit, unit)
         return " · ".join([unit, f"f≥{options.min_freq}", *[f"by {options.by}"] * (options.by != "word")])
 
     def whereabouts(self) -> str:
@@ -133,7 +143,7 @@ class ContrastPane(Analysis):
         if not self._lists:
             return []
         meta, names = self._table.origin.facts if self._table.origin else {}, self._names()
-        noun = _COUNTED.get(self.options.unit, self.options.unit)
+        noun = _STRETCHES.get(self.options.unit, "link")
         sizes: Line = []
         for label, name in zip("ab", names, strict=True):
             hits, size = counted(meta[f"hits_{label}"], "hit"), counted(meta[f"n_{label}"], noun)
@@ -164,24 +174,30 @@ class ContrastPane(Analysis):
                 Action("enter", "Choose what to contrast with", partial(self.open, browser), "enter choose")
             ]
         options, change = self.options, browser.route.configure
-        units = [*UNITS, UNITS[0]]
+        following = dict(pairwise(_STRETCHES)).get(options.unit, "window")
         return [
             Action("left", "Go to the list on the left", partial(self._shift, browser, -1), "←→ list"),
             Action("right", "Go to the list on the right", partial(self._shift, browser, 1)),
             Action("enter", "Open this word's lines", partial(self.open, browser), "enter lines"),
             Action(
-                "a", "Open its lines with the first query", partial(self._open, browser, "f_a"), "a,b a side"
+                "a", "Open its lines with the first query", partial(self._open, browser, "f_a"), "a,b sides"
             ),
             Action("b", "Open its lines with the second query", partial(self._open, browser, "f_b")),
+            Action("v", "Compare by window, sentence or document", partial(change, unit=following), "v unit"),
             Action(
-                "v",
-                "Compare by window, sentence, document, or the verbs that each is subject or object of",
-                partial(change, unit=units[units.index(options.unit) + 1]),
-                "v unit",
+                "R", "Compare by a grammatical relation", partial(self._ask_relation, browser), "R relation"
             ),
             Action("s", "Rank by the pooled t, or by Church's", partial(change, church=not options.church)),
             *window_actions(change, options),
         ]
+
+    def _ask_relation(self, browser: "Browser") -> Chooser:
+        items = [
+            Item(unit, note, partial(browser.route.configure, unit=unit)) for unit, note in _RELATIONS.items()
+        ]
+        return Chooser(
+            "Compare by relation", "Press v to go back to windows.", lambda text: containing(text, items)
+        )
 
     def _shift(self, browser: "Browser", distance: int) -> None:
         self._side = (self._side + distance) % 3

@@ -13,7 +13,7 @@ from firth.engine.correction.personal import add_personal_word, personal_words
 from firth.engine.correction.tables import SpellOptions, spell
 from firth.engine.export import export, format_of
 from firth.tui.actions import Action
-from firth.tui.layout import Line, counted, fit, padded, shown
+from firth.tui.layout import Line, counted, fit, padded, percent, shown
 from firth.tui.panes.drafting import DraftPane, Request
 from firth.tui.panes.lines import LinesPane
 from firth.tui.panes.pane import Place
@@ -48,10 +48,6 @@ def _shared_start(first: str, second: str) -> int:
 def _shares(scores: list[float]) -> list[float]:
     weights = [exp(score - max(scores)) for score in scores]
     return [weight / sum(weights) for weight in weights]
-
-
-def percent(p: float) -> str:
-    return "<1%" if p < 0.005 else f"{p:.0%}"
 
 
 class CorrectionsPane(DraftPane[_Checked]):

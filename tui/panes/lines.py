@@ -58,6 +58,11 @@ def shares(hits: Hits) -> Line:
     return line
 
 
+def extra_columns(hits: Hits) -> dict[str, bool]:
+    """An export of lines has their metadata, and their labels if there are any."""
+    return {"metadata": True, "labels": bool(hits.study())}
+
+
 class LinesPane(Analysis):
     title = "Lines"
     key = "1"
@@ -91,7 +96,7 @@ class LinesPane(Analysis):
         self.hits.page(len(self) - 1, len(self))
 
     def table(self) -> Table:
-        return self.hits.concordance(metadata=True, labels=bool(self.study))
+        return self.hits.concordance(**extra_columns(self.hits))
 
     def span_of(self, number: int) -> Spans:
         return self.hits.page(number, number + 1)
@@ -278,5 +283,8 @@ class SentencesPane(LinesPane):
 
     def _line(self, hit: _Hit, room: int) -> Line:
         left, node, right = self._sentence(hit)
-        lead = min(width_of(left), max(room - width_of(node + right), room // 3))
-        return [*fit(left, lead, keep_end=True), *node, *right]
+        line = [*left, *node, *right]
+        if width_of(line) > room and width_of(left + node) > room * 3 // 4:  # The node must stay in view.
+            lead = max(room - width_of(node + right), room // 3)
+            line = [("…", "muted"), *fit(left, lead - 1, keep_end=True), *node, *right]
+        return line if width_of(line) <= room else [*fit(line, room - 1), ("…", "muted")]

@@ -67,12 +67,23 @@ class Page(Pane):
                     self._lines.append([("  " + padded("" if n else shown(term), indent), "key"), *line])
 
 
-class Welcome(Page):
+class StandIn(Page):
+    """It stands where a view would be."""
+
+
+class Unavailable(StandIn):
+    def __init__(self, view: str, problem: str, has_others: bool) -> None:
+        ways = [("v", "the next view")] * has_others + [("1 to 9", "another pane")]
+        super().__init__(view, [(shown(problem[0].upper() + problem[1:]), ways)])
+
+
+class Welcome(StandIn):
     def __init__(self) -> None:
         then = [
             ("enter", "go to the lines; ← and → sort them"),
             ("2 to 6", "its collocates, a contrast, its patterns, its grammar, its spread"),
             ("7 8", "word lists and the dotplot, which need no query"),
+            ("9", "check the spelling of a text against these texts"),
             ("c", "open your own texts"),
         ]
         super().__init__("", [("Type a query. Lines appear as you type.", QUERIES), ("Then", then)])

@@ -34,7 +34,9 @@ class Pane(Sheet):
         """The pane is about to be shown."""
 
     def detail_height(self, screen_height: int) -> int:
-        return min(screen_height // 5, 8) if self.has_detail and screen_height >= 15 else 0
+        """Every line of it may change with the cursor, so it is kept short for a slow link's sake."""
+        height = min(screen_height // 5, max(screen_height // 8, 4), 8)
+        return height if self.has_detail and screen_height >= 15 else 0
 
     def detail(self, width: int, height: int) -> list[Line]:
         """More about the current row."""
@@ -62,6 +64,7 @@ class Analysis(Pane):
     default_options: ClassVar[Options]
     hidden_options: ClassVar[tuple[str, ...]] = ()  # those that keys of the pane set
     view: ClassVar[str] = ""  # tells apart the panes that share a key
+    is_returned_to: ClassVar[bool] = True  # whether its key shows it again after another pane
     export_formats: ClassVar[tuple[str, ...]] = ("csv", *(format for format in FORMATS if format != "csv"))
 
     def __init__(self, corpus: Corpus, hits: Any, options: Any) -> None:

@@ -9,9 +9,8 @@ from firth.engine import Corpus, Hits, Table
 from firth.engine.export import export
 from firth.engine.options import Options
 from firth.engine.query.matches import Spans
-from firth.engine.stats.examples import ExampleOptions
 from firth.tui.layout import Line, counted, shown
-from firth.tui.panes.lines import LinesView, SentencesPane
+from firth.tui.panes.lines import LinesView, SentencesPane, extra_columns
 from firth.tui.panes.pane import paragraph
 from firth.tui.panes.table import TablePane
 
@@ -38,7 +37,7 @@ class ExamplesPane(SentencesPane):
         """The rows are all in order already."""
 
     def table(self) -> Table:
-        return self.hits.examples(**ExampleOptions(metadata=True, labels=bool(self.study)).settings())
+        return self.hits.examples(**extra_columns(self.hits))
 
     def settings(self) -> str:
         return " · ".join(filter(None, ["best examples", self._examples.meta.get("note")]))
@@ -59,6 +58,7 @@ class SensesPane(TablePane):
     title = "Lines"
     key = "1"
     view = "senses"
+    is_returned_to = False
     default_options = Options()
     hits: Hits
 

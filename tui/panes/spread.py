@@ -63,6 +63,13 @@ class TextStripsPane(_SpreadView, ChartPane):
     def text_of(self, column: Column, value: object) -> str:
         return document_label(str(value)) if column.kind is str else super().text_of(column, value)
 
+    def actions(self, browser: "Browser") -> list[Action]:
+        without = partial(self.corpus.where, f"doc!={self.cells(self.cursor).value}")
+        leave_out = Action(
+            "x", "Leave out this text", partial(browser.route.choose_texts, without), "x exclude"
+        )
+        return [*super().actions(browser), leave_out]
+
     def drawing(self, number: int, width: int) -> Line:
         counts = strip(self.hits, int(self._documents[number]), width).tolist()
         marks = sparkline(counts) if max(counts) > 3 else "".join("·│┃█"[count] for count in counts)
@@ -140,6 +147,20 @@ class MeasuresPane(_SpreadView):
 
     def table(self) -> Table:
         return self._summary
+
+    def open(self, browser: "Browser") -> None:
+        by_text = MEASURES[self.cursor].name == "df"
+        browser.route.open_lines(lambda: self.hits.then("one per document") if by_text else self.hits)
+
+    def actions(self, browser: "Browser") -> list[Action]:
+        return [
+            Action(
+                "enter",
+                "Open the lines; for df, one of each text",
+                partial(self.open, browser),
+                "enter lines",
+            )
+        ]
 
     def detail(self, width: int, height: int) -> list[Line]:
         note = self._summary.origin and self._summary.origin.facts["note"]

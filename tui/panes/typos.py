@@ -10,13 +10,13 @@ from firth.tui.actions import Action, frequency_actions
 from firth.tui.layout import Line
 from firth.tui.panes.pane import paragraph
 from firth.tui.panes.table import TablePane
-from firth.tui.panes.words import _WordsView
+from firth.tui.panes.words import WordsView
 
 if TYPE_CHECKING:
     from firth.tui.app import Browser
 
 
-class TyposPane(_WordsView, TablePane):
+class TyposPane(WordsView, TablePane):
     view = "typos"
     default_options = TypoOptions()
     options: TypoOptions

@@ -8,10 +8,10 @@ import numpy as np
 from firth.engine import Corpus, Hits, Table
 from firth.engine.contexts.options import MOST_CLASSES, ClassOptions, SimilarOptions
 from firth.tui.actions import Action
-from firth.tui.layout import Line, padded, shown
-from firth.tui.panes.context_grid import percent
+from firth.tui.layout import Line, padded, percent, shown
 from firth.tui.panes.pane import paragraph
 from firth.tui.panes.table import TablePane
+from firth.tui.panes.words import WordsView
 
 if TYPE_CHECKING:
     from firth.tui.app import Browser
@@ -19,13 +19,10 @@ if TYPE_CHECKING:
 _STEP = 5  # classes
 
 
-class WordClassesPane(TablePane):
+class WordClassesPane(WordsView, TablePane):
     """The classes, or the words of one of them."""
 
-    title = "Words"
-    key = "7"
     view = "word classes"
-    needs_hits = False
     default_options = ClassOptions(summary=True)
     hidden_options = ("summary", "rounds", "members", "sort")
     options: ClassOptions

@@ -1,9 +1,10 @@
 """The Words pane's views: frequency lists, burstiness, repeats and keywords."""
 
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
-from firth.engine import Corpus, Hits
+from firth.engine import Corpus, Hits, UsageError
 from firth.engine.stats.keywords import KeywordOptions
 from firth.engine.stats.repeats import RepeatOptions
 from firth.engine.stats.words import WordOptions
@@ -11,20 +12,23 @@ from firth.tui.actions import Action, frequency_actions
 from firth.tui.layout import Line, shown
 from firth.tui.panes.chart import ChartPane
 from firth.tui.panes.pane import Analysis, paragraph
+from firth.tui.panes.passages import document_label
 from firth.tui.panes.table import TablePane
 
 if TYPE_CHECKING:
     from firth.tui.app import Browser
 
+_QUICKLY_COUNTED = 300_000  # hits
 
-class _WordsView(Analysis):
+
+class WordsView(Analysis):
     title = "Words"
     key = "7"
     needs_hits = False
     hidden_options: ClassVar[tuple[str, ...]] = ("sort", "histogram")
 
 
-class FrequencyPane(_WordsView, TablePane):
+class FrequencyPane(WordsView, TablePane):
     view = "frequency"
     default_options = WordOptions()
     options: WordOptions
@@ -85,7 +89,7 @@ class BurstinessPane(FrequencyPane):
     default_options = WordOptions(min_freq=10, sort="ridf")
 
 
-class RepeatsPane(_WordsView, TablePane):
+class RepeatsPane(WordsView, TablePane):
     view = "repeats"
     default_options = RepeatOptions(min_length=5)
     options: RepeatOptions
@@ -117,7 +121,7 @@ class RepeatsPane(_WordsView, TablePane):
         ]
 
 
-class PrefixLengthsPane(_WordsView, ChartPane):
+class PrefixLengthsPane(WordsView, ChartPane):
     view = "repeat lengths"
     default_options = RepeatOptions(histogram=True)
     hidden_options = ("sort", "histogram", "min_freq", "min_length", "punctuation")
@@ -131,29 +135,46 @@ class PrefixLengthsPane(_WordsView, ChartPane):
         return "repeat lengths (LCP) · bars on a log scale"
 
 
-class KeywordsPane(_WordsView, TablePane):
+class KeywordsPane(WordsView, TablePane):
     view = "keywords"
     default_options = KeywordOptions(min_freq=3)
     options: KeywordOptions
 
     def __init__(self, corpus: Corpus, hits: Hits | None, options: KeywordOptions) -> None:
-        has_reference = options.against or corpus.tokens < corpus.whole().tokens
+        has_reference = options.against or options.against_where or corpus.tokens < corpus.whole().tokens
         table = corpus.keywords(**options.settings()) if has_reference else None
         super().__init__(corpus, hits, options, table, ["word", "f", "f_ref", "ll", "log_ratio", "df"])
 
     def settings(self) -> str:
         direction = "rarer" if self.options.negative else "commoner"
-        return (
-            f"keywords · {direction} than in {self.options.against or 'the rest'}"
-            if len(self)
-            else "keywords"
-        )
+        options = self.options
+        reference = " ".join(filter(None, [options.against, options.against_where])) or "the rest"
+        without = f" · without {options.without}" * bool(options.without)
+        return f"keywords · {direction} than in {reference}{without}" if len(self) else "keywords"
+
+    def _column(self) -> str:
+        """That of the side on which the current word is commoner."""
+        return "f" if self.cells(self.cursor).ll >= 0 else "f_ref"
+
+    def caption(self) -> str:
+        if not len(self) or not 0 < (f := self.cells(self.cursor)[self._column()]) <= _QUICKLY_COUNTED:
+            return ""
+        with suppress(UsageError):  # A frequency list has no texts.
+            name, count = self._table.hits(self.cursor, self._column()).fullest_text()
+            return f"{count:,} of {f:,} in {document_label(name)}"
+        return ""
+
+    def _leave_out(self, browser: "Browser") -> None:
+        if len(self):
+            name, _ = self._table.hits(self.cursor, self._column()).fullest_text()
+            browser.route.open_pane(
+                KeywordsPane, without="|".join(filter(None, [self.options.without, name]))
+            )
 
     def empty(self, width: int) -> list[Line]:
         advice = (
             "Keywords set some texts against a reference.\n\nPress w to choose texts, which are then"
-            " compared with the rest. Or press o and name another corpus"
-            " or a frequency list under `against`."
+            " compared with the rest. Or press a to name other texts, another corpus or a frequency list."
         )
         return [[], *paragraph(advice, width)]
 
@@ -164,6 +185,18 @@ class KeywordsPane(_WordsView, TablePane):
         flip = partial(browser.route.configure, negative=not self.options.negative)
         return [
             *super().actions(browser),
+            Action(
+                "a",
+                "Choose the reference: other texts, a corpus or a list",
+                partial(browser.options_form, "against_where", "against"),
+                "a against",
+            ),
+            Action(
+                "x",
+                "Leave out the text that has most of this word",
+                partial(self._leave_out, browser),
+                "x exclude",
+            ),
             Action("d", "Switch direction: commoner or rarer here", flip, "d direction"),
             Action(
                 "b", "Open the word's lines in the reference", partial(self.open_column, browser, "f_ref")

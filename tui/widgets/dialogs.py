@@ -13,10 +13,12 @@ from textual.screen import ModalScreen
 
 from firth.engine.errors import FirthError, explain
 from firth.tui.actions import footer
-from firth.tui.layout import Line, padded, shown, wrap
+from firth.tui.layout import Line, fit, padded, shown, width_of, wrap
 from firth.tui.widgets.drawing import Bar
 from firth.tui.widgets.entry import Entry, key_name
 from firth.tui.widgets.rows import Rows, Sheet
+
+_FRAME = 4  # rows of a dialog for its title, its remark and its keys
 
 
 class Dialog(ModalScreen[None]):
@@ -26,6 +28,7 @@ class Dialog(ModalScreen[None]):
     Dialog, Dialog:ansi { background: transparent; align-vertical: bottom; overflow: hidden; }
     Dialog > Vertical { height: auto; max-height: 100%; background: ansi_default; }
     Dialog Horizontal { height: 1; }
+    Dialog .choices { width: 1fr; }
     Dialog .remark { height: 2; }
     """
     hints: Sequence[str]
@@ -103,15 +106,21 @@ class Form(Dialog):
                 label = Bar(partial(self._label, field))
                 label.styles.width = label_width
                 yield label
-                yield self._entries[field.name] if not field.choices else Bar(partial(self._choices, field))
+                yield (
+                    Bar(partial(self._choices, field), "choices")
+                    if field.choices
+                    else self._entries[field.name]
+                )
 
     def _label(self, field: Field, _: int) -> list[Line]:
         is_current = field is self._fields[self._current]
         return [[("▌" if is_current else " ", "key"), (field.name, "strong" if is_current else "")]]
 
-    def _choices(self, field: Field, _: int) -> list[Line]:
+    def _choices(self, field: Field, width: int) -> list[Line]:
         chosen = self._chosen[field.name]
-        return [[(f"[{c}]", "key") if c == chosen else (f" {c} ", "muted") for c in field.choices]]
+        line: Line = [(f"[{c}]", "key") if c == chosen else (f" {c} ", "muted") for c in field.choices]
+        so_far = line[: field.choices.index(chosen) + 1]
+        return [line if width_of(so_far) <= width else fit(so_far, width, keep_end=True)]
 
     def remark(self) -> str:
         return self._fields[self._current].help
@@ -119,8 +128,19 @@ class Form(Dialog):
     def on_mount(self) -> None:
         self._go_to(0)
 
+    def on_resize(self) -> None:
+        self._show_fields()
+
+    def _show_fields(self) -> None:
+        """On a short screen, only those around the current one."""
+        room = max(self.app.size.height - _FRAME, 1)
+        top = max(0, min(self._current - room // 2, len(self._fields) - room))
+        for row, widget in enumerate(self.query(Horizontal)):
+            widget.display = top <= row < top + room
+
     def _go_to(self, number: int) -> None:
         self._current = number % len(self._fields)
+        self._show_fields()
         for entry in self._entries.values():
             entry.cursor_position = len(entry.value)
         current = self._entries.get(self._fields[self._current].name)
@@ -130,7 +150,7 @@ class Form(Dialog):
 
     def on_click(self, event: events.Click) -> None:
         for number, row in enumerate(self.query(Horizontal)):
-            if row.region.y == event.screen_y:
+            if row.display and row.region.y == event.screen_y:
                 self._go_to(number)
                 self._cycle(1)
                 self.redraw()

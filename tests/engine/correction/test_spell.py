@@ -56,9 +56,9 @@ def test_context_decides_churchs_hard_cases(english):
 
 def test_what_is_right_or_is_no_word_is_left_alone(english):
     text = (
-        "The zoologist's neighbour didn't analyse a naïve, well-fed colour to-morrow. Ask Mr. Okonjwala of the"
-        " NAACP, or McTavvish, at https://exmple.org/teh, teh@exmple.org or /usr/locl/bin; in the 1990s they 've"
-        " had R&D, snake_cse and 中文.\nA long govern-\nment report."
+        "The zoologist's neighbour didn't analyse a naïve, well-fed colour to-morrow. Ask Mr. Okonjwala of"
+        " the NAACP, or McTavvish, at https://exmple.org/teh, teh@exmple.org or /usr/locl/bin; in the 1990s"
+        " they 've had R&D, snake_cse and 中文.\nA long govern-\nment report."
     )
     assert fixes(english, text) == {}
     assert fixes(english, "the goverment's well-knwon plan") == {"goverment": "government", "knwon": "known"}

@@ -142,7 +142,7 @@ async def test_typing_never_starts_the_tagger(corpus, home):
         await screen.press("enter")
         assert "2 hits" in screen.text
         await screen.press("t")
-        assert "She/PRP took/VBD it/PRP ./." in screen.text
+        assert "She/PRP took/VBD it/PRP ." in screen.text
         await screen.press("?", "G")
         assert "past participle" in screen.text
 

@@ -1,4 +1,4 @@
-"""The Spelling pane's views of one text: corrections, tags and predictions."""
+"""The Spelling pane's views with a row for each token: tags and predictions."""
 
 from abc import abstractmethod
 from bisect import bisect_left
@@ -11,8 +11,7 @@ from rich.cells import cell_len
 from firth.engine import Table
 from firth.engine.options import Options
 from firth.engine.table import ArrayTable, Column, Labels, Origin
-from firth.tui.layout import Line, padded, shown, wrap
-from firth.tui.panes.corrections import CorrectionsPane, percent
+from firth.tui.layout import Line, padded, percent, shown, wrap
 from firth.tui.panes.drafting import DraftPane, Request
 from firth.tui.widgets.draft_sheet import Mark
 
@@ -142,6 +141,3 @@ class PredictionsPane(_TokensPane):
 
     def caption(self) -> str:
         return f"rank after the two words before, in {shown(self.corpus.name)}"
-
-
-SPELLING_VIEWS = (CorrectionsPane, TagsPane, PredictionsPane)
