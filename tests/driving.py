@@ -2,15 +2,28 @@
 
 import re
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from textual import events
 
 from firth.tui.app import Browser
 
+NAMED_KEYS = {"Esc": "escape", "←": "left", "→": "right", "↓": "down"}
 
-def keys_of(recording):
-    """`/ tea <enter>` is five keys. Spaces only part them."""
-    return [name or letter for name, letter in re.findall(r"<([a-z][a-z+\d]+)>|(\S)", recording)]
+
+def tutorial():
+    """By heading, each job's corpus, and each step's keys with the picture that follows it."""
+
+    def keys_of(cell):
+        parts = re.findall(r"`([^`]+)`|(\S+)", cell.replace("\\|", "|"))
+        return [key for typed, name in parts for key in typed or [NAMED_KEYS.get(name, name.lower())]]
+
+    jobs = {}
+    for job in (Path(__file__).parent.parent / "docs" / "tutorial.md").read_text().split("\n## ")[1:]:
+        steps = re.findall(r"^\| (?!Keys)(.*?) \| .*(?:\n\n!\[.*\((.*)\))?", job, re.MULTILINE)
+        corpus = re.search(r"`firth (\w+)`", job)[1]
+        jobs[job.partition("\n")[0]] = corpus, [(keys_of(cell), picture) for cell, picture in steps]
+    return jobs
 
 
 class Driver:
@@ -32,9 +45,9 @@ class Driver:
             await self.pilot.pause()
         await self.pilot.pause()
 
-    async def play(self, recording):
-        """Keys as the tutorial writes them, each left to take effect."""
-        for key in keys_of(recording):
+    async def play(self, keys):
+        """Each key is left to take effect."""
+        for key in keys:
             await self.press(key)
 
     @property
@@ -52,6 +65,13 @@ class Driver:
     @property
     def current(self):
         return next(line for line in self.lines if line.startswith("▌"))
+
+    @property
+    def current_cell(self):
+        """The words under the cursor, in a pane of several lists."""
+        return "".join(
+            part.text for strip in self.strips[4:-1] for part in strip if part.style.reverse
+        ).split()
 
     @property
     def underlined(self):

@@ -93,6 +93,7 @@ class Route:
         pane, hits = self.place.pane, self.place.hits
         if isinstance(pane, Analysis):
             self.analysis = type(pane)
+            self._views.pop(pane.key, None)
             if pane.is_returned_to:
                 self._views[pane.key] = type(pane)
             self._options[type(pane)] = pane.options

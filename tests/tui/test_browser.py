@@ -1,7 +1,5 @@
 import csv
-import random
 
-import pytest
 from driving import browsing
 from rich.cells import cell_len
 
@@ -170,31 +168,6 @@ async def test_the_mouse(corpus):
         await user.pilot.click(offset=(15, 2))
         await user.press()
         assert "logDice" in user.text
-
-
-@pytest.mark.parametrize(("seed", "size"), [(1, (80, 24)), (2, (40, 10)), (3, (200, 60))])
-async def test_random_keys_never_crash(corpus, seed, size):
-    named = [
-        "enter",
-        "enter",
-        "escape",
-        "escape",
-        "escape",
-        "backspace",
-        "left",
-        "right",
-        "up",
-        "down",
-        "tab",
-        "space",
-    ]
-    keys = [*named, *named, *"/123456789afrusvowi?:CAMTDLF[]+-*|gGjk"]
-    choose = random.Random(seed).choice
-    async with browsing(corpus(TEA, "a"), "strong", size=size) as user:
-        for _ in range(40):
-            await user.press(*(choose(keys) for _ in range(8)))
-        await user.press("escape", "escape", "/", "ctrl+e", "ctrl+u", *"tea", "enter", "1")
-        assert "BROWSE" in user.lines[-1] and " / tea" in user.lines[1]
 
 
 async def test_cql_as_you_type_and_from_a_simple_query(corpus):

@@ -1,5 +1,7 @@
 GOOD = "We drank strong tea in the garden after the rain stopped."
-FILLER = "We drank it in the garden after the rain stopped. The long day was over when the men came home. " * 20
+FILLER = (
+    "We drank it in the garden after the rain stopped. The long day was over when the men came home. " * 20
+)
 
 
 def ranked(corpus, *sentences):

@@ -49,7 +49,9 @@ def test_labels_filter_count_and_export(corpus, firth_json):
     assert [line.left for line in hits.then("unlabelled").lines()] == ["Café owners"]
     rows = firth_json("kwic", opened.source, "bank", "--step", "label shore", "--labels")["rows"]
     assert [(row["label"], row["position"]) for row in rows] == [("shore", 15)]
-    assert firth_json("labels", opened.source)["rows"][2].items() >= {"label": "shore", "position": 15}.items()
+    assert (
+        firth_json("labels", opened.source)["rows"][2].items() >= {"label": "shore", "position": 15}.items()
+    )
 
 
 def test_each_headword_has_its_own_labels(corpus):
@@ -132,7 +134,11 @@ def test_two_processes_label_at_once(folder):
 
 def test_undoing_leaves_another_instances_later_label(corpus):
     opened = corpus(BANKS)
-    line, ours, theirs = opened.search("bank").page(0, 1), Study(opened.index, "bank"), Study(opened.index, "bank")
+    line, ours, theirs = (
+        opened.search("bank").page(0, 1),
+        Study(opened.index, "bank"),
+        Study(opened.index, "bank"),
+    )
     change = ours.put(line, 1)
     theirs.put(line, 2)
     ours.undo(change)
@@ -148,12 +154,19 @@ def test_random_labelling_and_undoing_equals_a_dictionary(corpus):
             study.undo(changes.pop())
             states.pop()
         else:
-            spans, label = hits.sample(choose.randint(1, 5), choose.randrange(99)).spans, choose.randint(-1, 9)
+            spans, label = (
+                hits.sample(choose.randint(1, 5), choose.randrange(99)).spans,
+                choose.randint(-1, 9),
+            )
             changes.append(study.put(spans, label))
             states.append(states[-1] | dict.fromkeys(spans.starts.tolist(), label))
         (fresh := Study(opened.index, "bank")).reload()
         expected = [states[-1].get(at, -1) for at in hits.spans.starts.tolist()]
-        assert fresh.labels_of(hits.spans.starts).tolist() == study.labels_of(hits.spans.starts).tolist() == expected
+        assert (
+            fresh.labels_of(hits.spans.starts).tolist()
+            == study.labels_of(hits.spans.starts).tolist()
+            == expected
+        )
 
 
 def test_suggestions_follow_the_nearest_contexts_and_store_nothing(corpus):
@@ -192,6 +205,10 @@ def test_a_store_of_format_1_opens_whole(home):
     shutil.copy(Path(__file__).parents[2] / "fixtures" / "work-1.sqlite3", home / "state" / "work.sqlite3")
     genesis = open_corpus("genesis")
     assert counts(genesis, "light") == {"day": 2, "2": 1}
-    assert [(row.doc, row.position) for row in genesis.labels().rows()] == [("01.txt", 51), ("01.txt", 56), ("01.txt", 73)]
+    assert [(row.doc, row.position) for row in genesis.labels().rows()] == [
+        ("01.txt", 51),
+        ("01.txt", 56),
+        ("01.txt", 73),
+    ]
     saved = dict(saved_searches(genesis))
     assert len(saved["lit"].hits(genesis)) == 4 and genesis.where("@first").documents == 1
