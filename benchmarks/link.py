@@ -9,24 +9,27 @@ import sys
 
 from measure import FIRTH, Terminal
 
-PANES = {"1": "Lines", "2": "Collocates", "4": "Contexts", "5": "Profile", "6": "Spread", "7": "Words"}
+PANES = {
+    **{"1": "Lines", "2": "Collocates", "3\rman\r": "Contrast", "4": "Contexts", "5": "Profile"},
+    **{"6": "Spread", "7": "Words", "8": "Dotplot"},
+}
 DOWN, PAGE_DOWN, HOME = "\x1b[B", "\x1b[6~", "g"
 
 
-def sent(terminal, key, quiet=0.15):
+def sent(terminal, key, quiet=0.1):
     terminal.press(key)
     return terminal.settle(quiet)[1]
 
 
 def main(ssh):
     print("| Corpus | Pane | Idle | Cursor move: median | most | Page |\n|---|---|--:|--:|--:|--:|")
-    for corpus, query in ("speeches", "strong"), ("novels", "little"):
+    for corpus, query in ("speeches", "people"), ("novels", "time"):
         command = [FIRTH, corpus, query]
         with Terminal(*([*ssh, shlex.join(command)] if ssh else command)) as terminal:
             terminal.seconds_until("BROWSE")
             for key, name in PANES.items():
-                sent(terminal, key, quiet=3)
-                idle = terminal.settle(2)[1]
+                sent(terminal, key, quiet=2)
+                idle = terminal.settle(1)[1]
                 moves = [sent(terminal, DOWN) for _ in range(20)]
                 sent(terminal, HOME)
                 page = max(sent(terminal, PAGE_DOWN) for _ in range(3))

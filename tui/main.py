@@ -36,7 +36,9 @@ def run() -> None:
 
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # Its idle threads slow numpy's import.
     gc.set_threshold(100_000)  # Collecting while modules load costs a sixth of the start-up.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for name in ("SIGTERM", "SIGHUP", "SIGQUIT"):  # so that the terminal is restored and drafts are removed
+        if hasattr(signal, name) and signal.getsignal(number := getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(number, signal.default_int_handler)
     status = main(sys.argv[1:])
     with suppress(OSError):
         sys.stdout.flush()

@@ -104,7 +104,9 @@ class ClassesPane(ContextView):
         if not len(self):
             return []
         (grid := self._grid(self.cursor)).lay_out(width)
-        return [grid.row(line) for line in range(min(height, len(self._list.previews[self.cursor])))]
+        lines = map(grid.row, range(min(height, len(self._list.previews[self.cursor]))))
+        # The pattern names the words that agree, and marking them too would double a move's bytes.
+        return [[(text, style * (style == "node")) for text, style in line] for line in lines]
 
     def open(self, browser: "Browser") -> None:
         if len(self):

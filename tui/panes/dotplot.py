@@ -130,7 +130,7 @@ class DotplotPane(Analysis):
             return
         self._aim[0] = (self._column + right + 0.5) / width
         self.move(down, height)
-        browser.rows.refresh_rows(old, self.cursor)
+        browser.rows.repaint([old, self.cursor])
 
     def _view(self, browser: "Browser", scale: float) -> None:
         """Centre on the cursor, with `scale` times as much in view."""

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 _FARTHEST_SORT = 9
 _SENTENCE_REACH = 300  # tokens; more of one sentence fits on no screen
 _WIDEST_SENSE = 14
+_LONGEST_LINE = 100  # cells of running text
 _PRESETS = {
     "L1,L2,L3": "by the words to the left",
     "R1,R2,R3": "by the words to the right",
@@ -212,7 +213,7 @@ class LinesPane(Analysis):
             return []
         hit = self._hit(self.cursor)
         left, node, right = self._sentence(hit)
-        lines = wrap([*left, *node, *right], width)
+        lines = wrap([*left, *node, *right], min(width, _LONGEST_LINE))
         at_node = next((n for n, (_, line) in enumerate(lines) if any("node" in s for _, s in line)), 0)
         top = max(0, min(at_node - height // 2, len(lines) - height)) if at_node >= height else 0
         kept = [line for _, line in lines[top : top + height]]

@@ -35,8 +35,9 @@ class Pane(Sheet):
 
     def detail_height(self, screen_height: int) -> int:
         """Every line of it may change with the cursor, so it is kept short for a slow link's sake."""
-        height = min(screen_height // 5, max(screen_height // 8, 4), 8)
-        return height if self.has_detail and screen_height >= 15 else 0
+        if not self.has_detail or screen_height < 15:
+            return 0
+        return min(screen_height // 5, 4 if screen_height < 50 else 8)
 
     def detail(self, width: int, height: int) -> list[Line]:
         """More about the current row."""

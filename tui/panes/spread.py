@@ -73,7 +73,7 @@ class TextStripsPane(_SpreadView, ChartPane):
     def drawing(self, number: int, width: int) -> Line:
         counts = strip(self.hits, int(self._documents[number]), width).tolist()
         marks = sparkline(counts) if max(counts) > 3 else "".join("·│┃█"[count] for count in counts)
-        return [(mark, "muted" if mark == "·" else "plot") for mark in marks]
+        return [(marks, "plot")]
 
 
 class FieldBarsPane(_SpreadView, ChartPane):

@@ -60,7 +60,6 @@ class DraftSheet(Sheet):
         self._caret_row = 0
         self._column: tuple[int, int] | None = None  # a caret, and the cell that it tries to keep to
         self._height = 1
-        self._painted: dict[int, Line] = {}
 
     @property
     @abstractmethod
@@ -112,20 +111,11 @@ class DraftSheet(Sheet):
         self.caret_moved()
 
     def repaint(self, rows: Rows) -> None:
-        """Only the rows that have changed, which spares a slow link."""
-        before = self.top, len(self)
         self._wrap(self._wrapped[1])
         self.move(0, self._height)
-        if before != (self.top, len(self)):
-            rows.refresh()
-        in_view = range(len(self))[self.top : self.top + self._height]
-        rows.refresh_rows(*(number for number in in_view if self._painted.get(number) != self._line(number)))
+        rows.repaint()
 
     def row(self, number: int, width: int) -> Line:
-        self._painted[number] = self._line(number)
-        return self._painted[number]
-
-    def _line(self, number: int) -> Line:
         start, last = self._extent(number)
         text, caret = _displayed(self._wrapped[0][start : last + 1]).ljust(last + 1 - start), self.draft.caret
         marks = self.marks()

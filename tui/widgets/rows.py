@@ -1,7 +1,7 @@
 """The virtual table: only the rows in view exist."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from textual import events
@@ -68,6 +68,7 @@ class Rows(Widget):
         self.sheet = sheet
         self._on_move, self._on_open = on_move, on_open
         self._heading: Line | None = None
+        self._lines: dict[int, Line] = {}  # as they were last sent, from the top
 
     @property
     def _width(self) -> int:
@@ -98,9 +99,10 @@ class Rows(Widget):
             sheet.lay_out(self._width, self.page)
             sheet.move(0, self.page)
             self._heading = sheet.heading(self._width)
-        self.refresh()
+        self.repaint()
 
     def on_resize(self) -> None:
+        self._lines = {}
         self.show(self.sheet)
         self._on_move()
 
@@ -116,17 +118,22 @@ class Rows(Widget):
         change()
         if sheet.top != top or not sheet.has_cursor:
             self.show(sheet)
-        elif not sheet.has_cursor_bar and abs(sheet.cursor - cursor) > 1:  # It may have changed lists.
-            self.refresh()
-        elif sheet.cursor != cursor:
-            self.refresh_rows(cursor, sheet.cursor)
+        else:
+            self.repaint([cursor, sheet.cursor] if sheet.has_cursor_bar else None)
         self._on_move()
 
-    def refresh_rows(self, *rows: int) -> None:
-        for row in rows:
-            self.refresh(Region(0, row - self.sheet.top + self._first_y, self.size.width, 1))
+    def repaint(self, rows: Sequence[int] | None = None) -> None:
+        """Of some rows or all, send only those that have changed, which spares a slow link."""
+        first = self._first_y - self.sheet.top
+        for y in range(self.size.height) if rows is None else (first + row for row in rows):
+            if self._lines.get(y) != (line := self._line_at(y)):
+                self._lines[y] = line
+                self.refresh(Region(0, y, self.size.width, 1))
 
     def render_line(self, y: int) -> Strip:
+        return strip_of(self._lines.get(y, []), self.size.width)
+
+    def _line_at(self, y: int) -> Line:
         sheet, width = self.sheet, self._width
         y -= self._first_y
         number = sheet.top + y
@@ -142,7 +149,7 @@ class Rows(Widget):
             line = [("▌", "key"), *row, self._scroll_bar(y)]
         else:
             line = [(" ", ""), *fit(sheet.row(number, width), width), self._scroll_bar(y)]
-        return strip_of(line, self.size.width)
+        return line
 
     def _scroll_bar(self, y: int) -> tuple[str, str]:
         hidden = len(self.sheet) - self.page
