@@ -10,8 +10,14 @@ import sys
 from measure import FIRTH, Terminal
 
 PANES = {
-    **{"1": "Lines", "2": "Collocates", "3\rman\r": "Contrast", "4": "Contexts", "5": "Profile"},
-    **{"6": "Spread", "7": "Words", "8": "Dotplot"},
+    "1": "Lines",
+    "2": "Collocates",
+    "3\rman\r": "Contrast",
+    "4": "Contexts",
+    "5": "Profile",
+    "6": "Spread",
+    "7": "Words",
+    "8": "Dotplot",
 }
 DOWN, PAGE_DOWN, HOME = "\x1b[B", "\x1b[6~", "g"
 

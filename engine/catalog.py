@@ -1,6 +1,5 @@
 """Finding a corpus by name or path, and keeping its index up to date."""
 
-import json
 import os
 import re
 import sys
@@ -10,7 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from firth.engine import home
+from firth.engine import cache, home
 from firth.engine.corpus import Corpus
 from firth.engine.errors import InputError, UsageError
 from firth.engine.index import storage
@@ -39,40 +38,64 @@ class Listing(NamedTuple):
 
 
 def open_corpus(corpus: PathLike = "speeches", where: str | Sequence[str] = (), **options: Any) -> Corpus:
-    """Open a named corpus, a file, a folder, a sample or `-` (standard input), tried in that order.
+    """Open a named corpus, a file, a folder of texts or an index, a sample or `-` (standard input).
 
     A path is indexed on first use and again when it changes. The options are `ReadingOptions`.
     """
     reading = ReadingOptions(**options)
     text = os.fspath(corpus)
+    given = [name for name, value in options.items() if value is not None]
     if text == "-":
         opened = _open_standard_input(reading)
     elif isinstance(corpus, str) and _is_named(text):
-        opened = _open_named(text, reading, [name for name, value in options.items() if value is not None])
+        opened = _open_index(home.folder("corpora") / text, text, reading, given)
+    elif storage.is_index(path := _resolve(text)):
+        opened = _open_index(path, str(path), reading, given)
     else:
-        opened = _open_path(_resolve(text), reading)
+        opened = _open_path(path, reading)
     return opened.where(*([where] if isinstance(where, str) else where))
 
 
 def open_reference(reference: PathLike, corpus: Corpus) -> Corpus:
     """A corpus to compare another with. A path is cut into tokens as that one was."""
-    if isinstance(reference, str) and _is_named(reference):
+    if (isinstance(reference, str) and _is_named(reference)) or storage.is_index(
+        Path(reference).expanduser()
+    ):
         return open_corpus(reference)
     reading = corpus.index.options
     return open_corpus(reference, tokenizer=reading.tokenizer, language=reading.language)
 
 
-def index_corpus(paths: PathLike | Sequence[PathLike], name: str, **options: Any) -> Corpus:
-    """Index files and folders under a name. An earlier index of that name lasts until this one is whole."""
+def index_corpus(
+    paths: PathLike | Sequence[PathLike], name: str, into: PathLike | None = None, **options: Any
+) -> Corpus:
+    """Index files and folders under a name. An earlier index of that name lasts until this one is whole.
+
+    With `into`, the index is put in that folder, where others may open it by its path.
+    """
     if not _NAME.fullmatch(name):
         raise UsageError(f"'{name}' cannot name a corpus; use up to 60 letters, digits, spaces and . _ -")
     reading = ReadingOptions(**options)
     texts = [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    folder = home.create("corpora") / name
+    folder = home.create("corpora") / name if into is None else _shared_folder(into, name)
     with ExitStack() as stack:
         found = [stack.enter_context(_standard_input()) if text == "-" else _resolve(text) for text in texts]
         stack.enter_context(storage.locked(folder))
-        return Corpus(_build(_sources(found), reading, folder, {"name": name}), name, name)
+        return Corpus(
+            _build(_sources(found), reading, folder, {"name": name}),
+            name,
+            name if into is None else str(folder),
+        )
+
+
+def _shared_folder(into: PathLike, name: str) -> Path:
+    folder = Path(into).expanduser().absolute() / name
+    if not folder.parent.is_dir():
+        raise InputError(f"{folder.parent}: no such folder; make it first")
+    is_unused = not folder.exists() or all(path.suffix in (".arrays", ".draft") for path in folder.iterdir())
+    if not (is_unused or storage.is_index(folder)):
+        raise InputError(f"{folder} exists and is no index; choose another --name")
+    return folder
 
 
 def remove_corpus(name: str) -> None:
@@ -89,7 +112,7 @@ def list_corpora() -> list[Listing]:
     for name in home.SAMPLES:
         path = str(home.sample_path(name))
         listings.append(
-            _listing(name, path, _cache_folder(path, ReadingOptions()))._replace(origin="a sample")
+            _listing(name, path, cache.folder_for(path, ReadingOptions()))._replace(origin="a sample")
         )
     return listings
 
@@ -123,14 +146,14 @@ def _sources(paths: Sequence[Path]) -> Sources:
     return find_sources(paths, exclude=[home.folder("cache"), home.folder("corpora"), home.folder("state")])
 
 
-def _open_named(name: str, reading: ReadingOptions, given: list[str]) -> Corpus:
-    index = Index(home.folder("corpora") / name)
+def _open_index(folder: Path, source: str, reading: ReadingOptions, given: list[str]) -> Corpus:
+    index, name = Index(folder), printable(folder.name)
     for option in reading.declared():
         if option.name in given and getattr(reading, option.name) != getattr(index.options, option.name):
             raise UsageError(
                 f"'{name}' was indexed with another {option.flag}; run `firth index` again with it"
             )
-    return Corpus(index, name, name)
+    return Corpus(index, name, source)
 
 
 def _open_path(path: Path, reading: ReadingOptions) -> Corpus:
@@ -139,7 +162,7 @@ def _open_path(path: Path, reading: ReadingOptions) -> Corpus:
             f"{path}: not a file or folder; to read a pipe, send it to standard input and give -"
         )
     sources = _sources([path])
-    index = _cached(sources, reading, _cache_folder(str(path), reading), sources.fingerprint())
+    index = _cached(sources, reading, cache.folder_for(str(path), reading), sources.fingerprint())
     is_sample = path.name in home.SAMPLES and path == home.sample_path(path.name)
     is_shadowed = is_sample and (_is_named(path.name) or Path(path.name).exists())
     return Corpus(
@@ -157,18 +180,12 @@ def _open_standard_input(reading: ReadingOptions) -> Corpus:
 def _standard_input() -> Iterator[Path]:
     """Standard input as a file in a private folder, for as long as the block lasts."""
     from shutil import copyfileobj
-    from tempfile import TemporaryDirectory
 
-    with TemporaryDirectory(".piped", dir=home.create("cache"), ignore_cleanup_errors=True) as folder:
-        path = Path(folder) / "stdin"
+    with cache.private_folder() as folder:
+        path = folder / "stdin"
         with path.open("wb") as file:
             copyfileobj(sys.stdin.buffer, file)
         yield path
-
-
-def _cache_folder(path: str, reading: ReadingOptions) -> Path:
-    key = json.dumps([path, reading.arguments(), storage.FORMAT])
-    return home.folder("cache") / sha256(key.encode()).hexdigest()[:20]
 
 
 def _cached(sources: Sources, reading: ReadingOptions, folder: Path, fingerprint: str) -> Index:

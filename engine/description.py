@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from firth.engine.cache import Cached
 from firth.engine.catalog import Listing
 from firth.engine.corpus import Corpus
 from firth.engine.table import ArrayTable, Column, Labels
@@ -19,6 +20,17 @@ def listing_table(listings: Sequence[Listing]) -> ArrayTable:
             Column("tokens", int): np.array([listing.tokens for listing in listings], object),
             Column("documents", int): np.array([listing.documents for listing in listings], object),
             Column("source", str): Labels.of([listing.origin for listing in listings]),
+        }
+    )
+
+
+def cache_table(entries: Sequence[Cached]) -> ArrayTable:
+    return ArrayTable(
+        {
+            Column("source", str): Labels.of([entry.source for entry in entries]),
+            Column("options", str): Labels.of([entry.options for entry in entries]),
+            Column("tokens", int): np.array([entry.tokens for entry in entries], object),
+            Column("bytes", int): np.array([entry.size for entry in entries], np.int64),
         }
     )
 

@@ -1,5 +1,7 @@
 """Errors that a user can put right. Each message names the cause and the remedy."""
 
+import errno
+
 
 class FirthError(Exception):
     """The base of all errors that firth explains."""
@@ -30,6 +32,8 @@ def explain(error: FirthError | OSError | MemoryError) -> str:
     """A line for the user about an error that is no fault of firth's."""
     if isinstance(error, MemoryError):
         return "out of memory; try fewer texts or a narrower query"
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return f"{error.strerror}; make room (`firth cache --clear` may) and try again. Nothing was lost"
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return str(error)

@@ -17,6 +17,7 @@ from firth.engine.visible import escape_controls, visible
 FORMATS = ("tsv", "csv", "json", "jsonl", "md", "xlsx")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _SHEET_ROWS, _SHEET_CELL = 1_048_575, 32_767
+_unfinished: set[Path] = set()
 
 
 def format_of(path: Path) -> str | None:
@@ -50,6 +51,7 @@ def new_file(path: Path, overwrite: bool) -> Iterator[IO[bytes]]:
     if not path.parent.is_dir():
         raise InputError(f"{path.parent}: no such folder; make it first")
     draft = path.with_name(f".firth-{os.urandom(4).hex()}.part")
+    _unfinished.add(draft)
     try:
         with draft.open("xb") as file:
             if path.exists():
@@ -59,6 +61,13 @@ def new_file(path: Path, overwrite: bool) -> Iterator[IO[bytes]]:
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
     finally:
+        draft.unlink(missing_ok=True)
+        _unfinished.discard(draft)
+
+
+def discard_unfinished() -> None:
+    """For a program that exits without waiting for the threads that are writing."""
+    for draft in list(_unfinished):
         draft.unlink(missing_ok=True)
 
 

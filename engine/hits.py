@@ -47,12 +47,14 @@ from firth.engine.stats.spread import SpreadOptions, spread
 from firth.engine.study.senses import senses
 from firth.engine.table import ArrayTable, Row, Table
 from firth.engine.tagging.profile import ProfileOptions, profile
+from firth.engine.work import checkpoint
 
 if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
     from firth.engine.study.labels import Study
 
 _HEAD = 500  # lines that are put in order without sorting the rest
+_BLOCK = 1 << 20  # hits
 _DUPLICATE_REACH = 7  # tokens on each side that two lines must share to be duplicates
 
 
@@ -93,7 +95,18 @@ class Hits:
     @cached_property
     def texts(self) -> int:
         """How many documents have a hit."""
-        return int(np.count_nonzero(self.corpus.count_by_document(self.spans.starts)))
+        if isinstance(self._matches, Spans):
+            return int(np.count_nonzero(self.corpus.count_by_document(self._matches.starts)))
+        has_hit = np.zeros(len(self.corpus.index.documents), np.bool_)
+        for positions in self._matches.blocks(
+            _BLOCK
+        ):  # so that a look-up's memory does not grow with its hits
+            checkpoint()
+            positions.sort()
+            has_hit |= self.corpus.count_by_document(positions) > 0
+            if has_hit.all():
+                break
+        return int(has_hit.sum())
 
     def fullest_text(self) -> tuple[str, int]:
         """The name of the document with the most hits, and their number."""

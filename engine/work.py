@@ -35,7 +35,7 @@ _is_passing = ContextVar("is_passing", default=False)
 @contextmanager
 def watched(listener: Callable[[Progress], object], cancel: threading.Event | None = None) -> Iterator[None]:
     """Send the progress of the enclosed work to `listener`, and stop the work once `cancel` is set."""
-    listening, cancelling = _listener.set(listener), _cancel.set(cancel)
+    listening, cancelling = _listener.set(listener), _cancel.set(cancel or _cancel.get())
     try:
         yield
     finally:
@@ -92,6 +92,22 @@ class Task(Generic[R]):
         if self._error:
             raise self._error
         return self._results.pop()
+
+    def wait(self, seconds: float) -> None:
+        self._thread.join(seconds)
+
+
+def interruptibly(call: Callable[[], R]) -> R:
+    """Python hears Ctrl+C only between two calls of its main thread, so the long calls go to another."""
+    cancel = threading.Event()
+    with watched(lambda _: None, cancel):
+        task = Task(call)
+    try:
+        return task.result()
+    except KeyboardInterrupt:
+        cancel.set()
+        task.wait(0.1)  # Work that can stop so soon tidies up after itself.
+        raise
 
 
 def on_all_cores(call: Callable[[T], R], items: Iterable[T], worthwhile: bool = True) -> list[R]:

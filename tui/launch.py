@@ -4,9 +4,10 @@ import os
 import sys
 from argparse import Namespace
 
-from firth.engine import Corpus, InputError, UsageError, list_corpora, open_corpus
+from firth.engine import Corpus, Hits, InputError, UsageError, list_corpora, open_corpus
 from firth.engine.query.tree import SearchOptions
 from firth.engine.readers.options import ReadingOptions
+from firth.engine.work import interruptibly
 from firth.tui import memory
 from firth.tui.commands.arguments import CORPUS_HELP, QUERY_HELP, Parser, corpus_of, given, hits_of
 from firth.tui.commands.completion import complete
@@ -47,9 +48,13 @@ def browse(words: list[str]) -> int:
     settings = read_settings()
     options = settings.applied("search", SearchOptions()).but(**given(SearchOptions, arguments))
     vars(arguments).update(options.settings())
-    with progress_shown():
-        corpus = corpus_of(arguments) if arguments.corpus is not None else _last_corpus(arguments)
-        hits = hits_of(corpus, arguments.query, arguments) if arguments.query else None
+
+    def opened() -> tuple[Corpus, Hits | None]:
+        with progress_shown():
+            corpus = corpus_of(arguments) if arguments.corpus is not None else _last_corpus(arguments)
+            return corpus, hits_of(corpus, arguments.query, arguments) if arguments.query else None
+
+    corpus, hits = interruptibly(opened)
     _need_terminal()
 
     from firth.tui.app import Browser

@@ -16,7 +16,8 @@ from firth.engine.errors import InputError
 from firth.engine.index import storage
 from firth.engine.index.collection import Collection
 from firth.engine.index.parts import read_parts
-from firth.engine.index.sorted_text import SortedText
+from firth.engine.index.sizing import least_tokens, require_room
+from firth.engine.index.sorted_text import SortedText, gathered
 from firth.engine.index.strings import Strings
 from firth.engine.index.vocabulary import Vocabulary
 from firth.engine.index.workers import in_processes
@@ -26,7 +27,7 @@ from firth.engine.readers.metadata import apply_metadata_file
 from firth.engine.readers.options import ReadingOptions
 from firth.engine.readers.sources import Source, Sources
 from firth.engine.spelling import dictionary_key
-from firth.engine.work import CORES, Task, on_all_cores, report
+from firth.engine.work import CORES, Task, report
 
 BATCH_BYTES = 50_000_000  # Larger batches tokenise fewer chunks twice, and take more memory.
 _FILE_COST = 10_000  # Opening and decoding a file takes as long as this many bytes.
@@ -35,7 +36,7 @@ _SORTED_A_SECOND = 10_000_000  # only to keep the progress bar moving
 
 def build(sources: Sources, options: ReadingOptions, folder: Path, facts: dict[str, Any]) -> None:
     """Index the files into a folder whose lock is held. `facts` go into the manifest."""
-    collection, notes = _read(sources, options)
+    collection, notes = _read(sources, options, folder)
     with storage.writing(folder) as writer:
         fields = list(dict.fromkeys(field for entry in collection.entries for field in entry.metadata))
         writer.add(_document_arrays(collection.entries, fields, notes, options.language))
@@ -74,9 +75,10 @@ def _batches(files: Sequence[Source]) -> Iterator[list[Source]]:
         yield batch
 
 
-def _read(sources: Sources, options: ReadingOptions) -> tuple[Collection, list[Note]]:
+def _read(sources: Sources, options: ReadingOptions, folder: Path) -> tuple[Collection, list[Note]]:
     report("Reading", 0)
     files = sorted(sources.files, key=lambda file: (dictionary_key(file.name, options.language), file.name))
+    require_room(least_tokens(files, options), 0, folder)
     batches = list(_batches(files))
     collection, notes = Collection(), list(sources.skipped)
     metadata_files = []
@@ -86,6 +88,7 @@ def _read(sources: Sources, options: ReadingOptions) -> tuple[Collection, list[N
                 SortedText.of(np.array([1, 0, 1]), 1)  # loads the sorting kernels while the workers read
             for part in harvest.parts:
                 collection.add(part)
+            require_room(collection.size, len(collection.values), folder)
             notes += harvest.notes
             metadata_files += harvest.metadata_files
             report("Reading", 0.45 * done / len(files))
@@ -137,9 +140,7 @@ def _write_text(collection: Collection, language: str | None, writer: storage.Wr
     form_cased = np.concatenate([[len(cased_lexicon)], vocabulary.ids])[spelling_words][form_spellings]
     form_words = np.concatenate([cased_words, [len(lexicon)]], dtype=np.int32)[form_cased]
     word_counts = np.bincount(form_words, form_counts).astype(np.int64)
-    words = np.empty_like(stream)
-    blocks = [slice(start, start + 100_000) for start in range(0, len(stream), 100_000)]
-    on_all_cores(lambda block: form_words.take(stream[block], out=words[block], mode="clip"), blocks)
+    words = gathered(form_words, stream)
 
     # The sort frees the GIL, so the other arrays are written meanwhile.
     began = time.monotonic()
@@ -149,13 +150,14 @@ def _write_text(collection: Collection, language: str | None, writer: storage.Wr
         share = (time.monotonic() - began) * _SORTED_A_SECOND / len(words)
         report("Sorting", 0.55 + 0.35 * min(share, 1))
 
+    writer.add({"stream": narrowest(stream)})
+    del stream  # The sort is about to want its memory.
     boundaries = np.flatnonzero(words == len(lexicon))
     show_progress()
     writer.add(
         {
-            "stream": narrowest(stream),
             "documents.boundaries": boundaries.astype(np.int32),
-            "sentences": np.concatenate([*collection.sentence_starts, [len(stream)]], dtype=np.int32),
+            "sentences": np.concatenate([*collection.sentence_starts, [len(words)]], dtype=np.int32),
             **written.then(Strings.of(collection.gaps.values())).arrays("pieces"),
             "forms.pieces": narrowest(np.stack([form_spellings, form_gaps + len(written)], axis=1)),
             **lexicon.arrays("word"),

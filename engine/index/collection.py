@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from firth.engine.arrays import Ints, distinct, number_pairs, offsets_of
-from firth.engine.errors import InputError
 from firth.engine.index.layers import Layer
 from firth.engine.index.parts import Part
 from firth.engine.index.strings import Strings
@@ -14,8 +13,6 @@ from firth.engine.numbering import Numbering
 from firth.engine.readers.document import Entry
 from firth.engine.spelling import in_bulk, standard
 from firth.engine.work import on_all_cores
-
-MOST_POSITIONS = 2**31 - 1
 
 
 def _merged(pieces: list[Strings]) -> tuple[Strings, Ints]:
@@ -51,7 +48,7 @@ class Collection:
         self._spelling_count += len(part.written)
         self._forms.append((spellings, self.gaps.add(part.gaps.values)[part.gaps.ids]))
         self._streams.append(part.stream)
-        self.sentence_starts.append(part.sentence_starts + self.size)
+        self.sentence_starts.append((part.sentence_starts + self.size).astype(np.int32))
         for name, column in (part.attributes or {}).items():
             self.values.setdefault(name, Numbering([""]))
             self._columns[name].append((self.size, self.values[name].add(column.values).take(column.ids)))
@@ -62,8 +59,6 @@ class Collection:
         self.came_as_tokens |= part.attributes is not None
         self.entries += part.entries
         self.size += len(part.stream)
-        if self.size >= MOST_POSITIONS:
-            raise InputError(f"a corpus holds at most {MOST_POSITIONS:,} tokens; split the texts in two")
 
     def spellings(self) -> tuple[Strings, Strings, Ints, Ints]:
         """Each spelling as written, the words, each spelling's word, and the parts' spellings' numbers."""

@@ -49,7 +49,8 @@ class Derived:
         if not self._index_file.exists():  # Piped text, or an index that was removed, leaves nothing behind.
             self._loaded[key] = compute()
             return
-        is_ours = os.access(self._index_file.parent, os.W_OK)
+        is_ours = os.access(self._index_file, os.W_OK) and os.access(self._index_file.parent, os.W_OK)
+        is_ours &= not hasattr(os, "getuid") or self._index_file.stat().st_uid == os.getuid()
         folder = self._beside if is_ours else home.create("cache") / self._beside.name
         folder.mkdir(exist_ok=True)
         with storage.locked(folder / key):

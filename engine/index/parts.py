@@ -1,6 +1,8 @@
 """A part of a corpus: some documents as tokens, numbered without regard to any other part."""
 
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from hashlib import sha256
 from itertools import pairwise
@@ -18,8 +20,10 @@ from firth.engine.readers.sentences import sentence_starts
 from firth.engine.readers.sources import Source
 from firth.engine.readers.tokenizers import TEXT_START, tokenizer
 from firth.engine.spelling import unspelled
+from firth.engine.work import report
 
 _PART_BYTES = 80_000_000
+_READ_AHEAD = 128  # files
 
 
 @dataclass
@@ -46,7 +50,7 @@ class Harvest:
 def read_parts(sources: Sequence[Source], options: ReadingOptions) -> Harvest:
     harvest = Harvest()
     text = _RunningText(options)
-    for source in sources:
+    for source in _announced(sources):
         for item in read_file(source, options):
             match item:
                 case Note():
@@ -64,6 +68,15 @@ def read_parts(sources: Sequence[Source], options: ReadingOptions) -> Harvest:
                     harvest.notes.append(Note(item.entries[0].name, "no tokens"))
     harvest.parts += text.parts()
     return harvest
+
+
+def _announced(sources: Sequence[Source]) -> Iterator[Source]:
+    """The system is told of files a little before they are read, so that it can fetch many at once."""
+    for start in range(0, len(sources), _READ_AHEAD):
+        for source in (group := sources[start : start + _READ_AHEAD]):
+            with suppress(OSError, AttributeError), open(source.path, "rb", buffering=0) as file:  # noqa: PTH123
+                os.posix_fadvise(file.fileno(), 0, 1 << 20, os.POSIX_FADV_WILLNEED)
+        yield from group
 
 
 class _RunningText:
@@ -85,6 +98,8 @@ class _RunningText:
             has_text = has_text or bool(piece and not piece.isspace())
             digest.update(data := piece.encode())
             self._text += data
+            if len(self._text) - start > _PART_BYTES:
+                report(f"Reading {entry.name}: {(len(self._text) - start) // 10**6:,} MB", 0)
         if has_text:
             entry.digest = digest.digest()[:16]
             self._entries.append(entry)

@@ -7,11 +7,13 @@ the new one, whole, whenever the build is stopped.
 import json
 import mmap
 import os
+import re
 import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
+from zlib import crc32
 
 import numpy as np
 
@@ -39,14 +41,30 @@ def exists(folder: Path) -> bool:
     return (folder / MANIFEST).is_file()
 
 
+def is_index(folder: Path) -> bool:
+    """Whether a user's folder holds an index, and not texts that happen to have a manifest."""
+    if not exists(folder):
+        return False
+    return any(folder.glob("*.arrays")) or b'.arrays", "bytes": ' in (folder / MANIFEST).read_bytes()
+
+
+def _checksum(manifest: Mapping[str, Any]) -> int:
+    """An array's place, one digit out, would otherwise give wrong counts."""
+    return crc32(json.dumps({name: value for name, value in manifest.items() if name != "checksum"}).encode())
+
+
 def read_manifest(folder: Path) -> dict[str, Any]:
     try:
         manifest: dict[str, Any] = json.loads((folder / MANIFEST).read_bytes())
         newer = manifest["format"] > FORMAT
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, RecursionError):
         raise DamagedIndexError(folder) from None
     if newer:
         raise InputError(f"the index in {folder} was built by a newer firth; upgrade firth to open it")
+    if "checksum" in manifest and manifest["checksum"] != _checksum(manifest):
+        raise DamagedIndexError(folder)
+    if not re.fullmatch(r"\w+\.arrays", str(manifest.get("file"))):
+        raise DamagedIndexError(folder)
     return manifest
 
 
@@ -58,7 +76,7 @@ def load(folder: Path) -> Stored:
             data = mmap.mmap(file.fileno(), manifest["bytes"], access=mmap.ACCESS_READ)
         layout = manifest["arrays"].items()
         return Stored(manifest, {name: np.frombuffer(data, kind, n, at) for name, (kind, n, at) in layout})
-    except (FileNotFoundError, ValueError, KeyError, TypeError):
+    except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError, OverflowError):
         if read_manifest(folder) != manifest:  # A rebuild finished in between.
             return load(folder)
         raise DamagedIndexError(folder) from None
@@ -85,26 +103,33 @@ class Writer:
         """Make the arrays the folder's index."""
         path = Path(self._file.name)
         layout = {"file": path.name, "bytes": self._file.tell(), "arrays": self._layout}
+        manifest = {"format": FORMAT, **facts, **layout}
         with path.with_suffix(".draft").open("w", encoding="utf-8") as draft:
-            json.dump({"format": FORMAT, **facts, **layout}, draft)
+            json.dump(manifest | {"checksum": _checksum(manifest)}, draft)
             draft.flush()
             os.fsync(draft.fileno())
         Path(draft.name).replace(path.with_name(MANIFEST))
 
 
+def lock_file(folder: Path) -> Path:
+    return folder.with_name(f".{folder.name}.lock")
+
+
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """The sole right to change an index. The system frees it if this process dies."""
+def locked(folder: Path, waiting: bool = True) -> Iterator[bool]:
+    """The sole right to change an index, and whether it was got. The system frees it if this process dies."""
     from filelock import FileLock, Timeout
 
-    lock = FileLock(folder.with_name(f".{folder.name}.lock"))
+    lock = FileLock(lock_file(folder))
     while not lock.is_locked:
         try:
             lock.acquire(timeout=0.1)
         except Timeout:
+            if not waiting:
+                break
             report("Waiting for another firth to finish this index", 0)
     try:
-        yield
+        yield lock.is_locked
     finally:
         lock.release()
 

@@ -1,11 +1,12 @@
 """The suffix array over tokens, and the longest common prefix (LCP) of each suffix with the one before."""
 
 from collections.abc import Callable
+from ctypes import c_int32, c_int64, c_void_p
 from functools import partial
 from itertools import pairwise
 
 import numpy as np
-from pydivsufsort import divsufsort
+from pydivsufsort.dll import libdivsufsort, libdivsufsort64
 
 from firth.engine.arrays import Bytes, Ints, distinct, run_starts
 from firth.engine.index.sorted_text import LONG_LCP
@@ -27,13 +28,25 @@ def suffix_array(words: Ints, counts: Ints) -> Ints:
     starts = np.zeros(len(data) // 32 + 1, np.int64)
     packed = (codes << 8 * (8 - sizes) | sizes).astype(">i8").view("<u8")
     _encode(words, packed, np.ndarray(len(data) - 7, "<u8", data, strides=1), starts)
-    suffixes: Ints = divsufsort(data[:-8])
+    suffixes = _sorted_suffixes(data[:-8])
+    del data
     size = 0
     pieces = np.array_split(suffixes, 16 * CORES)
     for kept in on_all_cores(lambda piece: piece[: _keep_words(piece, starts)], pieces):
         suffixes[size : size + len(kept)] = kept
         size += len(kept)
-    return suffixes[: len(words) - counts[-1]].astype(np.int32, copy=False)
+    suffixes.resize(len(words) - counts[-1], refcheck=False)  # No view of it is used again.
+    return suffixes.astype(np.int32, copy=False)
+
+
+def _sorted_suffixes(data: Bytes) -> Ints:
+    """pydivsufsort's own wrapper clears its array while no other thread can run, and it cannot be shrunk."""
+    is_narrow = len(data) < 2**31
+    suffixes = np.empty(len(data), np.int32 if is_narrow else np.int64)
+    sort, size = (libdivsufsort.divsufsort, c_int32) if is_narrow else (libdivsufsort64.divsufsort64, c_int64)
+    if sort(c_void_p(data.ctypes.data), c_void_p(suffixes.ctypes.data), size(len(data))):
+        raise MemoryError
+    return suffixes
 
 
 def _alphabetic_code(counts: Ints) -> tuple[Ints, Ints]:

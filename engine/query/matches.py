@@ -1,5 +1,6 @@
 """Matches: as ranges of the suffix array for as long as possible, and as positions otherwise."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -56,6 +57,14 @@ class SuffixRanges:
         """Some matches, counted in alphabetical order of their words and of what follows."""
         which = self._offsets.searchsorted(rows, "right") - 1
         return self._spans(self._suffixes[self._starts[which] + rows - self._offsets[which]])
+
+    def blocks(self, size: int) -> Iterator[Ints]:
+        """The first positions, some at a time, in no set order."""
+        shifts = self._starts - self._offsets[:-1]
+        for first in range(0, len(self), size):
+            rows = self._offsets.clip(first, first + size)
+            used = np.flatnonzero(np.diff(rows))
+            yield concatenate_slices(self._suffixes, shifts[used] + rows[used], shifts[used] + rows[used + 1])
 
     def in_text_order(self) -> Spans:
         positions = concatenate_slices(self._suffixes, self._starts, self._stops)

@@ -90,6 +90,9 @@ class _Finder:
         with os.scandir(path) as listing:
             # Links come last, so that a folder keeps its real name.
             entries = sorted(sorted(listing, key=attrgetter("name")), key=os.DirEntry.is_symlink)
+        if any(entry.name.endswith(".arrays") for entry in entries) and Path(path, "manifest.json").exists():
+            self.skip(prefix or path, "an index")
+            return
         for entry in entries:
             name = prefix + entry.name
             if is_system_file(entry.name):

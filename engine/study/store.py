@@ -1,6 +1,7 @@
 """The one SQLite file that holds a user's work."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -80,4 +81,4 @@ def overlap(first: str, second: str) -> bool:
 
 
 def has_moved(source: str) -> bool:
-    return not any(path in home.SAMPLES or Path(path).exists() for path in json.loads(source))
+    return not any(path in home.SAMPLES or os.path.exists(path) for path in json.loads(source))  # noqa: PTH110

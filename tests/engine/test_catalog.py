@@ -9,7 +9,7 @@ import pytest
 from helpers import texts
 
 from firth.engine import InputError, UsageError, index_corpus, list_corpora, open_corpus, remove_corpus
-from firth.engine.index import build, collection, workers
+from firth.engine.index import build, sizing, workers
 from firth.engine.work import Cancelled, watched
 
 
@@ -128,7 +128,7 @@ def test_a_newer_format_is_refused(folder, home):
 
 
 def test_too_many_tokens_are_refused(folder, monkeypatch):
-    monkeypatch.setattr(collection, "MOST_POSITIONS", 5)
+    monkeypatch.setattr(sizing, "MOST_POSITIONS", 5)
     with pytest.raises(InputError, match="at most 5 tokens"):
         open_corpus(folder("a b c d e f"))
 

@@ -12,6 +12,7 @@ from firth.tui.layout import cell_text, counted, fit, padded, rate
 
 _GAP = "  "
 _LEAST_TEXT = 8
+_QUICKLY_COUNTED = 5_000_000  # hits, whose texts a look-up can afford to count
 
 
 def print_table(table: Table, file: IO[bytes], limit: int | None, width: int | None) -> None:
@@ -76,5 +77,7 @@ def _summary(table: Table, limit: int | None) -> str:
             parts.append(f"{hits.marked:,} in {counted(len(hits), 'line')}")
         elif noun == "row":
             parts.append(counted(len(hits), "hit"))
-        parts += [] if "hits_b" in facts else [rate(hits), counted(hits.texts, "text")]
+        parts += [] if "hits_b" in facts else [rate(hits)]
+        if "hits_b" not in facts and len(hits) <= _QUICKLY_COUNTED:
+            parts.append(counted(hits.texts, "text"))
     return " · ".join(parts + ["--limit 0 shows all"] * bool(limit and limit < total))

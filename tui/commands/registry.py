@@ -1,14 +1,9 @@
 """Every command."""
 
 from argparse import Namespace
-from pathlib import Path
 
-from firth.engine import Corpus, Hits, Table, index_corpus, list_corpora, remove_corpus
-from firth.engine.catalog import Listing
-from firth.engine.description import facts_table, listing_table
-from firth.engine.errors import UsageError
+from firth.engine import Corpus, Hits, Table
 from firth.engine.lines import LineOptions
-from firth.engine.readers.options import ReadingOptions
 from firth.engine.stats.collocates import CollocateOptions
 from firth.engine.stats.contrast import ContrastOptions
 from firth.engine.stats.forms import FormOptions
@@ -17,12 +12,12 @@ from firth.engine.stats.repeats import RepeatOptions
 from firth.engine.stats.spread import SpreadOptions
 from firth.engine.stats.words import WordOptions
 from firth.tui.commands import completion, dotplot
-from firth.tui.commands.arguments import Parser, corpus_of, given
-from firth.tui.commands.command import Command, analysis, declare_corpus, declare_query, listing, queried
+from firth.tui.commands.arguments import Parser, given
+from firth.tui.commands.command import Command, analysis, declare_query, listing, queried
 from firth.tui.commands.contexts import CONTEXT_COMMANDS
 from firth.tui.commands.language import LANGUAGE_COMMANDS
-from firth.tui.commands.output import report_reading, tell
 from firth.tui.commands.spell import SPELLING_COMMANDS
+from firth.tui.commands.storage import STORAGE_COMMANDS
 from firth.tui.commands.study import STUDY_COMMANDS
 from firth.tui.commands.tagging import TAGGING_COMMANDS
 
@@ -36,28 +31,6 @@ def _kwic(arguments: Namespace) -> Table:
     options = given(LineOptions, arguments)
     hits = queried(arguments)
     return (hits if arguments.sort is None else hits.sort(arguments.sort)).concordance(**options)
-
-
-def _declare_index(parser: Parser) -> None:
-    parser.add_argument("paths", nargs="+", metavar="PATH", help="files and folders, or - for standard input")
-    parser.add_argument("--name", help="what to call the corpus (default: the first path's name)")
-    parser.add_options("reading the corpus", ReadingOptions)
-
-
-def _index(arguments: Namespace) -> Table:
-    name = Path(arguments.paths[0]).resolve().stem if arguments.name is None else arguments.name
-    if name in COMMANDS:
-        raise UsageError(f"'{name}' is a command; choose another --name")
-    corpus = index_corpus(arguments.paths, name, **given(ReadingOptions, arguments))
-    report_reading(corpus)
-    if corpus.index.tagger:
-        corpus.attribute("tag")
-    return listing_table([Listing.of(corpus)])
-
-
-def _remove(arguments: Namespace) -> None:
-    remove_corpus(arguments.name)
-    tell(f"Removed the index of {arguments.name}. Its texts are untouched.")
 
 
 def _declare_contrast(parser: Parser) -> None:
@@ -118,22 +91,7 @@ _ALL = [
         dotplot.run,
     ),
     *LANGUAGE_COMMANDS,
-    Command("index", "Index files and folders under a name.", "~/texts --name mine", _declare_index, _index),
-    Command("corpora", "List named corpora and samples.", "", str, lambda _: listing_table(list_corpora())),
-    Command(
-        "info",
-        "What a corpus holds, how it was read and what was skipped.",
-        "speeches",
-        declare_corpus,
-        lambda arguments: facts_table(corpus_of(arguments)),
-    ),
-    Command(
-        "remove",
-        "Delete a named corpus's index, never its texts.",
-        "mine",
-        lambda parser: parser.add_argument("name", metavar="NAME"),
-        _remove,
-    ),
+    *STORAGE_COMMANDS,
     Command(
         "completion",
         "A script for your shell's Tab key.",
