@@ -33,6 +33,20 @@ def encode(vertical, home, declarations=("-S", "text")):
     return sum(path.stat().st_size for path in (home / "data").iterdir())
 
 
+def look_up(query):
+    return f"A = {query}; size A; cat A 0 49;"
+
+
+def sort(word, side):
+    span = "match[-1] .. match[-3]" if side == "left" else "matchend[1] .. matchend[3]"
+    return f'A = "{word}"; sort A by word on {span}; cat A 0 49;'
+
+
+def collocates(word):
+    groups = "".join(f'group A match[{n}] word cut 3 > "/dev/null";' for n in range(-5, 6) if n)
+    return f'A = "{word}"; {groups}'
+
+
 class Cqp:
     """One running cqp, so that its start-up is not timed."""
 

@@ -13,6 +13,8 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
 FIRTH = str(Path(sys.executable).with_name("firth"))
 
 
@@ -36,12 +38,12 @@ def warm(path):
         file.read_bytes()
 
 
-def _resident(pid):
-    with suppress(OSError):
-        tasks = Path(f"/proc/{pid}/task").iterdir()
-        children = [int(child) for task in tasks for child in (task / "children").read_text().split()]
-        pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
-        return pages * os.sysconf("SC_PAGE_SIZE") + sum(map(_resident, children))
+def private_bytes(pid):
+    """What a process and its children hold, apart from mapped files."""
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        held = [each.memory_info() for each in (process, *process.children())]
+        return sum(memory.rss - memory.shared for memory in held)
     return 0
 
 
@@ -49,19 +51,21 @@ def seconds_and_peak(*command):
     """A command's time, and the most memory that it and its children held together."""
     began, peak = time.perf_counter(), 0
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while process.poll() is None:
-        peak = max(peak, _resident(process.pid))
-        time.sleep(0.05)
-    assert process.returncode == 0, command
+    ended = os.pidfd_open(process.pid)
+    while not select.select([ended], [], [], 0.1)[0]:
+        peak = max(peak, private_bytes(process.pid))
+    os.close(ended)
+    assert process.wait() == 0, command
     return time.perf_counter() - began, peak
 
 
-def report(task, ours, theirs=None, target=""):
-    def shown(value):
-        return "" if value is None else f"{value:.2f} s" if value >= 1 else f"{value * 1000:.3g} ms"
+def duration(value):
+    return "" if value is None else f"{value:,.2f} s" if value >= 0.9995 else f"{value * 1000:.3g} ms"
 
+
+def report(task, ours, theirs=None, target=""):
     ratio = f"{theirs / ours:.{2 if theirs < 2 * ours else 1}f}x" if theirs else ""
-    print(f"| {task} | {shown(ours)} | {shown(theirs)} | {ratio} | {target} |", flush=True)
+    print(f"| {task} | {duration(ours)} | {duration(theirs)} | {ratio} | {target} |", flush=True)
 
 
 def heading(peer):
@@ -77,6 +81,7 @@ class Terminal:
         self._began = time.perf_counter()
         environment = os.environ | {"TERM": "xterm-256color"}
         self._process = subprocess.Popen(command, stdin=slave, stdout=slave, stderr=slave, env=environment)
+        self.pid = self._process.pid
         os.close(slave)
 
     def __enter__(self):
@@ -91,7 +96,7 @@ class Terminal:
         """From the launch, or from the last key."""
         seen = b""
         while text.encode() not in seen:
-            assert select.select([self._master], [], [], 60)[0], seen[-2000:]
+            assert select.select([self._master], [], [], 1800)[0], seen[-2000:]
             seen += os.read(self._master, 65536)
         return time.perf_counter() - self._began
 

@@ -65,10 +65,10 @@ def queries(scratch):
             hits = corpus.search(query)
             return len(hits), hits.lines(0, 50)
 
-        compare(f"Count and 50 lines: `{query}`", ours, f"A = {theirs}; size A; cat A 0 49;", target)
+        compare(f"Count and 50 lines: `{query}`", ours, cwb.look_up(theirs), target)
 
-    def sort(side, keys, span):
-        theirs = f'A = "the"; sort A by word on {span}; cat A 0 49;'
+    def sort(side, keys):
+        theirs = cwb.sort("the", side)
         compare(
             f"Sort `the` {side}: 50 lines",
             lambda: corpus.search("the").sort(keys).lines(0, 50),
@@ -77,8 +77,7 @@ def queries(scratch):
         )
 
     def collocates(word, target):
-        groups = "".join(f'group A match[{n}] word cut 3 > "/dev/null";' for n in range(-5, 6) if n)
-        theirs = f'A = "{word}"; {groups}'
+        theirs = cwb.collocates(word)
         compare(
             f"±5 collocates of `{word}`", lambda: corpus.search(word).collocates().rows(0, 50), theirs, target
         )
@@ -88,8 +87,8 @@ def queries(scratch):
     look_up("*ing", '".*ing"', "4x")
     look_up("un*ly", '"un.*ly"', "")
     look_up('"the" []{0,2} "of"', '"the" []{0,2} "of"', "4x")
-    sort("left", "L1,L2,L3", "match[-1] .. match[-3]")
-    sort("right", "R1,R2,R3", "matchend[1] .. matchend[3]")
+    sort("left", "L1,L2,L3")
+    sort("right", "R1,R2,R3")
     collocates("water", "4x")
     collocates("the", "10x")
 

@@ -14,7 +14,7 @@ from firth.engine.index import storage
 from firth.engine.readers.options import ReadingOptions
 from firth.engine.readers.sources import printable
 
-_PIPED = ".piped"
+_PASSING = ".piped"
 
 
 class Cached(NamedTuple):
@@ -44,7 +44,7 @@ def _described(folder: Path) -> Cached:
         manifest = storage.read_manifest(folder)
         flags = " ".join(ReadingOptions(**manifest["options"]).arguments())
         return Cached(folder, printable(manifest["paths"][0]), flags, manifest["tokens"], size)
-    kinds = {storage.DERIVED: "(layers of a shared index)", _PIPED: "(standard input)"}
+    kinds = {storage.DERIVED: "(layers of a shared index)", _PASSING: "(work in progress)"}
     return Cached(folder, kinds.get(folder.suffix, "(an unfinished index)"), "", None, size)
 
 
@@ -73,9 +73,9 @@ def _remove(folder: Path) -> None:
 def private_folder() -> Iterator[Path]:
     """It lasts as long as the block. One that a killed firth has left goes now."""
     root = home.create("cache")
-    for left in root.glob(f"*{_PIPED}"):
+    for left in root.glob(f"*{_PASSING}"):
         _delete(left)
-    with storage.locked(folder := root / f"{os.urandom(8).hex()}{_PIPED}"):
+    with storage.locked(folder := root / f"{os.urandom(8).hex()}{_PASSING}"):
         folder.mkdir(mode=0o700)
         try:
             yield folder

@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-from firth.engine.errors import InputError, UsageError
+from firth.engine.errors import InputError, UsageError, explain
 from firth.engine.options import as_text
 from firth.engine.table import Column, Table
 from firth.engine.visible import escape_controls, visible
@@ -59,7 +59,7 @@ def new_file(path: Path, overwrite: bool) -> Iterator[IO[bytes]]:
             yield file
         draft.replace(path)
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+        raise InputError(f"cannot write {path}: {explain(OSError(error.errno, error.strerror))}") from None
     finally:
         draft.unlink(missing_ok=True)
         _unfinished.discard(draft)

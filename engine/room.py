@@ -44,6 +44,6 @@ def require_memory(size: float, purpose: str) -> None:
 def require_disk(size: float, purpose: str, folder: Path) -> None:
     if size > _SURELY_FITS and size > (free := free_disk(folder)):
         raise InputError(
-            f"it takes about {gigabytes(size)} of disk to {purpose}, and {gigabytes(free)} is free in {folder};"
+            f"it takes about {gigabytes(size)} of disk to {purpose}, and {gigabytes(free)} is free there;"
             " make room (`firth cache --clear` may), or set FIRTH_HOME to a folder on another disk"
         )

@@ -1,4 +1,4 @@
-"""Build the spelling models, engine/correction/channel.npz and english.npz.
+"""Build the spelling models, channel.npz and english.npz in engine/correction/models.
 
 usage: python training/spelling.py PACKAGES [EVALUATION.tsv...]
 

@@ -13,7 +13,7 @@ from firth.engine.errors import InputError
 from firth.engine.spelling import END
 
 FORMAT = 1
-FOLDER = Path(__file__).parent
+FOLDER = Path(__file__).with_name("models")
 SOUND, NAME, RARE = range(3)  # a word's standing: in dictionaries, there only with a capital, or merely seen
 RARITY_STEPS, LIFT_STEPS = 10, 4  # stored values to the nat
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from firth.engine.arrays import Flags
+from firth.engine.errors import UsageError
 from firth.engine.index import storage
 from firth.engine.index.attributes import Attribute
 from firth.engine.index.derived import Derived
@@ -19,11 +20,15 @@ from firth.engine.readers.document import Note
 from firth.engine.readers.options import ReadingOptions
 from firth.engine.work import report
 
+_FACTS = {"paths": list, "tokenised": bool, "formats": dict, "encodings": dict}
+
 
 class Index:
     def __init__(self, folder: Path) -> None:
         self.is_new = False  # whether this call built it
         self.manifest, self._arrays = storage.load(folder)
+        if not all(isinstance(self.manifest.get(name), kind) for name, kind in _FACTS.items()):
+            raise storage.DamagedIndexError(folder)
         try:
             self.options = ReadingOptions(**self.manifest["options"])
             self.text = Text(self._arrays)
@@ -34,7 +39,7 @@ class Index:
             self.layers = {name: Layer.load(self._arrays, name, self.options.language) for name in names}
             self.sentences = self._arrays["sentences"]  # each one's first position, and then the end
             self.derived = Derived(folder / self.manifest["file"])
-        except (KeyError, TypeError, ValueError):
+        except (KeyError, TypeError, ValueError, UsageError):
             raise storage.DamagedIndexError(folder) from None
 
         self.computed: dict[str, Attribute] = {}  # the layers that the input lacked

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from firth.engine.arrays import Ints, concatenate_slices, narrowest, number_pairs, offsets_of
+from firth.engine.arrays import Ints, concatenate_slices, narrowest, number_pairs
 from firth.engine.index.attributes import Attribute
 from firth.engine.index.lexicon import Lexicon
 from firth.engine.index.strings import Strings
@@ -22,13 +22,10 @@ class Layer(Attribute):
 
     @classmethod
     def of(cls, name: str, lexicon: Lexicon, ids: Ints) -> Self:
-        ranks = offsets_of(np.bincount(ids, minlength=len(lexicon) + 1)[:-1]).astype(np.int32)
+        from firth.engine.index.postings import postings_of
+
         ids = narrowest(ids)
-        if ids.itemsize <= 2:  # which numpy sorts by counting
-            order = ids.argsort(kind="stable")
-        else:
-            order = np.sort(ids.astype(np.int64) << 32 | np.arange(len(ids))) & 0xFFFFFFFF
-        return cls(name, lexicon, ids, order[: ranks[-1]].astype(np.int32), ranks)
+        return cls(name, lexicon, ids, *postings_of(ids, len(lexicon)))
 
     @classmethod
     def load(cls, arrays: Mapping[str, Ints], name: str, language: str | None) -> Self:

@@ -2,22 +2,25 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from firth.engine.arrays import Flags, Ints
-from firth.engine.work import Task, on_all_cores
+from firth.engine.work import Task, checkpoint, on_all_cores
 
 LONG_LCP = 255
 _BLOCK = 1 << 18
 
 
-def gathered(table: Ints, positions: Ints) -> Ints:
+def _blocks(size: int) -> list[slice]:
+    return [slice(start, start + _BLOCK) for start in range(0, size, _BLOCK)]
+
+
+def gathered(table: Ints, positions: Ints, mode: Literal["clip", "wrap"] = "clip") -> Ints:
     """table[positions], on all cores."""
     found = np.empty(len(positions), table.dtype)
-    blocks = [slice(start, start + _BLOCK) for start in range(0, len(positions), _BLOCK)]
-    on_all_cores(lambda block: table.take(positions[block], out=found[block], mode="clip"), blocks)
+    on_all_cores(lambda block: table.take(positions[block], out=found[block], mode=mode), _blocks(len(found)))
     return found
 
 
@@ -50,13 +53,24 @@ class SortedText(NamedTuple):
 
     def only(self, in_view: Flags) -> "SortedText":
         """The suffixes at the flagged positions. Two share as much as the least of the neighbours between."""
-        ranks = np.flatnonzero(gathered(in_view, self.positions))
+        is_kept = gathered(in_view, self.positions)
 
         def thinned(lcp: Ints) -> Ints:
-            firsts = np.concatenate([[0], ranks[:-1] + 1])
-            return np.asarray(np.minimum.reduceat(lcp[: ranks[-1] + 1], firsts))
+            pieces, greatest = [], np.iinfo(lcp.dtype).max
+            least = greatest  # since the last suffix that was kept
+            for block in _blocks(len(lcp)):
+                checkpoint()
+                firsts = np.append(0, np.flatnonzero(is_kept[block]) + 1)
+                minima = np.minimum.reduceat(np.append(lcp[block], lcp.dtype.type(greatest)), firsts)
+                minima[0] = min(minima[0], least)
+                pieces.append(minima[:-1])
+                least = minima[-1]
+            return np.concatenate(pieces)
 
-        return SortedText(self.positions[ranks], thinned(self.short_lcp), lambda: thinned(self.exact_lcp()))
+        kept = on_all_cores(
+            lambda block: self.positions[block].compress(is_kept[block]), _blocks(len(is_kept))
+        )
+        return SortedText(np.concatenate(kept), thinned(self.short_lcp), lambda: thinned(self.exact_lcp()))
 
     def groups(self, n: int, least: int) -> tuple[Ints, Ints]:
         """The ranks of each n-gram that occurs `least` times. One that occurs once may cross a boundary."""

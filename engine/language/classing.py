@@ -1,12 +1,10 @@
 """Word classes that are learnt from a training text and from nothing else."""
 
 import re
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from firth.engine import home
+from firth.engine import cache
 from firth.engine.arrays import Ints
 from firth.engine.contexts.options import InductionOptions
 from firth.engine.contexts.word_classes import word_classes
@@ -50,11 +48,11 @@ def _index_of(ids: Ints, words: list[str], language: str | None) -> Index:
     checkpoint()
     spellings = Strings.of([*words, "\n"])
     reading = ReadingOptions(reader="text", tokenizer="spaces", encoding="utf-8", language=language)
-    with TemporaryDirectory(".part", dir=home.create("cache"), ignore_cleanup_errors=True) as name:
-        paths, folder = [], Path(name) / "index"
+    with cache.private_folder() as scratch:
+        paths, folder = [], scratch / "index"
         for start in range(0, len(ids), _BLOCK):  # Many files are read on all cores, and in less memory.
             report("Setting the training text apart", start / len(ids))
-            paths.append(Path(name) / f"{start:010}.txt")
+            paths.append(scratch / f"{start:010}.txt")
             text = spellings.subset(ids[start : start + _BLOCK]).data.tobytes()
             paths[-1].write_bytes(text.replace(b"\0", b" "))
         build(find_sources(paths, exclude=[]), reading, folder, {})

@@ -40,6 +40,7 @@ def repeats(corpus: "Corpus", options: RepeatOptions) -> ArrayTable:
     report("Finding repeats", 0.4)
     least = max(options.min_length, 1), options.min_freq
     starts, stops, lengths = maximal_repeats(text.exact_lcp(), before, attribute.boundary, *least)
+    del before
     report("Finding repeats", 0.8)
     rows = np.sort(starts.astype(np.int64) << 32 | np.arange(len(starts))[::-1]) & 0xFFFFFFFF
     rows = len(starts) - 1 - rows  # alphabetical: a passage is found after its extensions

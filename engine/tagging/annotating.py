@@ -12,6 +12,7 @@ from firth.engine.arrays import Flags, Ints, narrowest, ranges
 from firth.engine.errors import UsageError
 from firth.engine.index.documents import as_number
 from firth.engine.index.layers import Layer
+from firth.engine.index.sorted_text import gathered
 from firth.engine.index.strings import Strings
 from firth.engine.index.vocabulary import Vocabulary
 from firth.engine.numbering import Numbering
@@ -63,7 +64,7 @@ class Annotator:
 
     def _layer_of(self, name: str, values: Sequence[str], numbers: Ints) -> Layer:
         vocabulary = Vocabulary(Strings.of([*values, ""]), self._index.options.language)
-        ids = narrowest(np.append(len(vocabulary.lexicon), vocabulary.ids))[1:][numbers]
+        ids = gathered(narrowest(np.append(len(vocabulary.lexicon), vocabulary.ids))[1:], numbers, "wrap")
         ids[self._index.documents.boundaries] = len(vocabulary.lexicon)
         return Layer.of(name, vocabulary.lexicon, ids)
 

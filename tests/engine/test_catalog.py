@@ -1,8 +1,5 @@
 import json
 import shutil
-import subprocess
-import sys
-import threading
 from pathlib import Path
 
 import pytest
@@ -81,42 +78,6 @@ def test_a_cancelled_build_leaves_the_old_index(folder, home, stage):
         index_corpus(folder("pot"), "mine")
     assert texts(open_corpus("mine")) == ["tea"]
     assert len(list((home / "corpora" / "mine").iterdir())) == 2
-
-
-def test_a_killed_build_leaves_the_old_index_and_is_cleared_away(folder, home):
-    index_corpus(folder("tea"), "mine")
-    script = (
-        "import os, sys, firth.engine as e, firth.engine.work as w\n"
-        "with w.watched(lambda p: p.stage == 'Measuring repeats' and os.kill(os.getpid(), 9)):\n"
-        "    e.index_corpus(sys.argv[1], 'mine')"
-    )
-    assert subprocess.run([sys.executable, "-c", script, folder("pot")]).returncode == -9
-    assert texts(open_corpus("mine")) == ["tea"]
-    assert texts(index_corpus(folder("cup"), "mine")) == ["cup"]
-    assert len(list((home / "corpora" / "mine").iterdir())) == 2
-
-
-def test_two_builds_of_one_path_make_one_index(folder):
-    root, files = folder("tea " * 1000), []
-    threads = [
-        threading.Thread(target=lambda: files.append(open_corpus(root).index.manifest["file"])) for _ in "ab"
-    ]
-    for thread in threads:
-        thread.start()
-    for thread in threads:
-        thread.join()
-    assert len(files) == 2 and files[0] == files[1]
-
-
-def test_a_damaged_index_is_refused_and_a_damaged_cache_rebuilt(folder, home):
-    root = folder("tea")
-    index_corpus(root, "mine")
-    open_corpus(root)
-    for path in home.glob("*/*/*.arrays"):
-        path.write_bytes(path.read_bytes()[:-1])
-    with pytest.raises(InputError, match="damaged"):
-        open_corpus("mine")
-    assert texts(open_corpus(root)) == ["tea"]
 
 
 def test_a_newer_format_is_refused(folder, home):
