@@ -77,10 +77,10 @@ class Corpus:
         query = self._query_for(attribute, [attribute.lexicon[number]])
         return Hits(self, query, options, evaluate(query, self))
 
-    def hits_at(self, positions: Ints, attribute: Attribute, values: list[str]) -> Hits:
-        """The hits of a sequence of values whose positions are known."""
+    def hits_at(self, positions: Ints, attribute: Attribute, values: list[str], length: int = 0) -> Hits:
+        """The hits of a sequence whose positions are known. `length` is given if `values` only begin it."""
         if len(values) > _LONGEST_QUERY:
-            return self.fixed_hits(" ".join(values[:12]) + " …", positions, len(values))
+            return self.fixed_hits(" ".join(values[:12]) + " …", positions, length or len(values))
         starts = np.sort(positions).astype(np.int64)
         options = SearchOptions(case=self._has_case(attribute))
         return Hits(self, self._query_for(attribute, values), options, Spans(starts, starts + len(values)))

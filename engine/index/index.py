@@ -18,6 +18,7 @@ from firth.engine.index.text import Text
 from firth.engine.index.words import CasedWords, Words
 from firth.engine.readers.document import Note
 from firth.engine.readers.options import ReadingOptions
+from firth.engine.room import require_memory
 from firth.engine.work import report
 
 _FACTS = {"paths": list, "tokenised": bool, "formats": dict, "encodings": dict}
@@ -59,9 +60,14 @@ class Index:
         counts = np.diff(layer.candidates(blank).searchsorted(self.documents.boundaries))
         return np.asarray((counts == self.documents.lengths) & (counts > 0))
 
+    def require_memory(self, bytes_a_token: int, purpose: str) -> None:
+        """For work that holds something for the whole text."""
+        require_memory(bytes_a_token * len(self.text), purpose)
+
     def sorted_text(self, attribute: Attribute) -> SortedText:
         """The words' is stored. Another attribute's is made on first use."""
         if attribute not in self._sorted:
+            self.require_memory(18, f"sort the text by {attribute.name}")
             report(f"Sorting the text by {attribute.name}", 0.3)
             self._sorted[attribute] = SortedText.of(attribute.everywhere(), attribute.boundary)
         return self._sorted[attribute]

@@ -8,6 +8,7 @@ import numpy as np
 from firth.engine.arrays import Ints
 from firth.engine.index.derived import Arrays
 from firth.engine.language.training import TrainingText
+from firth.engine.room import require_memory
 from firth.engine.work import checkpoint, report
 
 ABSENT = -1
@@ -109,6 +110,7 @@ def counts_of_counts(counts: Ints, most: int) -> Ints:
 
 def _count(text: TrainingText, order: int) -> Arrays:
     suffixes, lcp = text.sorted.positions, text.sorted.short_lcp
+    require_memory(2 * order * len(suffixes), "count the n-grams")
     # Of an n-gram's occurrences, exactly one shares fewer than n words with the suffix ranked before it.
     # So the distinct words before an n-gram are its occurrences where that holds one position earlier.
     lcp_after = np.zeros(text.size + 1, np.uint8)

@@ -14,6 +14,7 @@ from firth.engine.language.options import MODELS, EntropyOptions
 from firth.engine.language.predictor import LanguageModel
 from firth.engine.language.split_counts import split_counts
 from firth.engine.language.yardsticks import Yardsticks
+from firth.engine.room import require_memory
 from firth.engine.table import ArrayTable, Column, Labels, Origin, Values
 from firth.engine.work import report
 
@@ -43,6 +44,7 @@ def entropy(corpus: "Corpus", options: EntropyOptions) -> ArrayTable:
         raise InputError(f"too little text to hold some out; give {_FEWEST_TOKENS} tokens or more")
     if options.counts:
         return split_counts(corpus, options)
+    require_memory(20 * corpus.tokens, "test the language models")
     report("Holding text out", 0)
     text = indexed_text(corpus, options.case)
     parts = split(text, at_end=options.split == "end")

@@ -6,6 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from firth.engine.arrays import Ints, concatenate_slices, offsets_of, ranges
+from firth.engine.room import require_memory
+
+_BYTES_A_HIT = 35  # in the leanest analysis
 
 
 class Marks(NamedTuple):
@@ -67,6 +70,7 @@ class SuffixRanges:
             yield concatenate_slices(self._suffixes, shifts[used] + rows[used], shifts[used] + rows[used + 1])
 
     def in_text_order(self) -> Spans:
+        require_memory(_BYTES_A_HIT * len(self), f"work on {len(self):,} hits")
         positions = concatenate_slices(self._suffixes, self._starts, self._stops)
         positions.sort()
         return self._spans(positions)

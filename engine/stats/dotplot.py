@@ -109,6 +109,7 @@ class Dotplot:
         self._is_one_index = first.index.manifest["file"] == second.index.manifest["file"]
         self.is_self = self._is_one_index and np.array_equal(first.document_ids, second.document_ids)
         size = len(first.index.text)
+        first.index.require_memory(6 if self._is_one_index else 22, "draw the dotplot")
         if self._is_one_index:
             text, shift, total = first.whole().sorted_text(first.index.words), 0, size
             if first.mask is not None and second.mask is not None:

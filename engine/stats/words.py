@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
     from firth.engine.hits import Hits
 
+LONGEST_TEXT = 100_000  # tokens that are spelt out. A text of one word has a repeat of every length.
+
 F = Column("f", int, "how often it occurs")
 DF = Column("df", int, "how many texts have it")
 MI = Column("mi", float, "how exclusive the pair is; favours rare words. 3 is 8 times chance")
@@ -56,13 +58,22 @@ class Passages(NamedTuple):
     lengths: Ints
 
     def words(self, rows: Ints) -> list[list[str]]:
-        firsts, lengths = self.text.positions[self.starts[rows]].astype(np.int64), self.lengths[rows]
+        firsts = self.text.positions[self.starts[rows]].astype(np.int64)
+        lengths = np.minimum(self.lengths[rows], LONGEST_TEXT)
         words = self.attribute.lexicon.strings.take(self.attribute.at(ranges(firsts, firsts + lengths)))
         edges = offsets_of(lengths).tolist()
         return [words[start:stop] for start, stop in pairwise(edges)]
 
     def labels(self) -> Labels:
-        return Labels(np.arange(len(self.starts)), lambda rows: list(map(" ".join, self.words(rows))))
+        def texts(rows: Ints) -> list[str]:
+            lengths = self.lengths[rows]
+            cuts = np.flatnonzero(np.diff(lengths.cumsum(dtype=np.int64) // LONGEST_TEXT)) + 1
+            joined = (" ".join(words) for some in np.split(rows, cuts) for words in self.words(some))
+            return [
+                text + " …" * (n > LONGEST_TEXT) for text, n in zip(joined, lengths.tolist(), strict=True)
+            ]
+
+        return Labels(np.arange(len(self.starts)), texts)
 
     def document_counts(self, rows: Ints) -> Ints:
         boundaries = self.corpus.index.documents.boundaries
@@ -70,7 +81,9 @@ class Passages(NamedTuple):
 
     def hits(self, row: int, _: str | None = None) -> "Hits":
         positions = self.text.positions[self.starts[row] : self.stops[row]]
-        return self.corpus.hits_at(positions, self.attribute, self.words(np.array([row]))[0])
+        return self.corpus.hits_at(
+            positions, self.attribute, self.words(np.array([row]))[0], int(self.lengths[row])
+        )
 
 
 def words(corpus: "Corpus", options: WordOptions) -> ArrayTable:

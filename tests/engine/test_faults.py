@@ -201,3 +201,12 @@ def test_the_cache_is_listed_and_cleared(folder, firth, firth_json):
         assert "1 that another firth is building stayed" in firth("cache", "--clear")[2]
     assert "Cleared 1" in firth("cache", "--clear")[2] and firth_json("cache")["rows"] == []
     assert len(open_corpus(first).labels()) == len(open_corpus("mine").labels()) == 1
+
+
+@pytest.mark.parametrize("words", [["repeats"], ["dotplot"], ["tag"], ["entropy"], ["collocates", "she"]])
+def test_an_analysis_that_cannot_fit_is_refused(folder, firth, monkeypatch, words):
+    open_corpus(root := folder(ENGLISH * 9))
+    monkeypatch.setattr(room, "free_memory", lambda: 1)
+    monkeypatch.setattr(room, "_SURELY_FITS", 0)
+    status, _, errors = firth(words[0], root, *words[1:])
+    assert status == 1 and "of memory to" in errors and firth("kwic", root, "she")[0] == 0

@@ -167,3 +167,28 @@ def test_a_bad_line_in_a_frequency_list_is_named(corpus, tmp_path):
     (tmp_path / "list.tsv").write_text("word\tf\nthe\tn/a\ndog\t3\ncat\t2\n")
     with pytest.raises(InputError, match=r"list\.tsv, line 2"):
         corpus("tea").keywords("list.tsv")
+
+
+def test_a_very_long_repeat_is_cut_short_but_opens_whole(corpus, monkeypatch):
+    monkeypatch.setattr("firth.engine.stats.words.LONGEST_TEXT", 70)
+    table = corpus("the " * 73).repeats()
+    assert [(row.text.split()[69:], row.length) for row in table.rows(1, 4)] == [
+        (["the", "…"], 71),
+        (["the"], 70),
+        ([], 69),
+    ]
+    assert {len(line.node.split()) for line in table.hits(0).lines()} == {72}
+
+
+def test_keywords_against_chosen_texts_and_without_one(corpus):
+    opened = corpus("tea tea pot", "tea " * 9, "pot cup", "tea " * 7)
+    table = opened.where("doc=00*|01*").keywords(against_where="doc=02*", without="01.txt")
+    assert {row.word: (row.f, row.f_ref) for row in table.rows()} == {
+        "tea": (2, 0),
+        "pot": (1, 1),
+        "cup": (0, 1),
+    }
+    rest = opened.where("doc=00*").keywords(without="01.txt|03.txt")
+    assert rest.rows() == table.rows() and (rest.meta["n"], rest.meta["n_ref"]) == (3, 2)
+    with pytest.raises(UsageError, match="no text is called"):
+        opened.where("doc=00*").keywords(without="99.txt")
