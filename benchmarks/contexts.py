@@ -2,8 +2,8 @@
 
 usage: python benchmarks/contexts.py [--senseval FOLDER] [--brown FOLDER] [--pairs CORPUS] [--large CORPUS]
 
-The folders are those of nltk_data. --pairs compares with rapidfuzz, which must be installed. --large wants a
-corpus in which `the` has a million hits.
+The folders are those of nltk_data. --pairs compares with rapidfuzz. --large wants a corpus
+in which `the` has a million hits.
 """
 
 import argparse

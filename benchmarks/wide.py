@@ -2,7 +2,7 @@
 
 usage: python benchmarks/wide.py CORPUS... [--only PATTERN] [--through python,command,browser] [--cwb FOLDER]
 
-A CORPUS is a name given to `firth index`, or a sample. Each time is that of the first 50 rows in a new process,
+A CORPUS is a name given to `firth index`, or a sample. A time is for the first 50 rows in a new process,
 with stored layers ready; making those is timed first. Memory is the most that the process held apart from its
 mapped files. `Stall` is the longest time for which the work kept other threads from running, which bounds the
 delay of a key, Esc or Ctrl+C. With --cwb, the first corpus is compared with the CWB index that speed.py kept.

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from operator import eq
 
 import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cpdist
 
 from firth.engine.arrays import Floats, Ints
 from firth.engine.spelling import in_bulk
@@ -14,6 +16,9 @@ _SAME_PART = ((slice(1), 0.7), (slice(3), 0.7), (slice(-1, None), 0.45), (slice(
 _SAME_LETTERS = 0.9
 _SAME_SOUND, _TYPICAL_COST, _FORGIVEN = 0.7, 6, 0.19  # The same sound also forgives a share of a high cost.
 _TYPICAL = 2.5
+# Fitted to learners' misspellings, since the channel's own pairs are mostly programmers' slips.
+_TRUST = 0.8  # in the difference between two costs
+_LONGER, _CHANGED = 0.4, 3.6  # for each letter gained; for the share of letters edited
 
 _SOUNDS = [
     (re.compile(spelling), sound)
@@ -38,8 +43,8 @@ def consonants(words: str) -> str:
     return _DOUBLE.sub("", words[1:].replace("x", "ks").translate(_CONSONANTS))
 
 
-def likeness(typos: list[str], rows: Ints, corrections: list[str], costs: Floats) -> Floats:
-    """What to take off each correction's cost. `rows` say which typo each is for."""
+def revised_costs(typos: list[str], rows: Ints, corrections: list[str], costs: Floats) -> Floats:
+    """`rows` say which typo each is for."""
 
     def same(typed: Sequence[object], meant: Sequence[object]) -> Floats:
         return np.fromiter(map(eq, map(typed.__getitem__, rows.tolist()), meant), float, len(rows))
@@ -49,4 +54,16 @@ def likeness(typos: list[str], rows: Ints, corrections: list[str], costs: Floats
     bonus += _SAME_LETTERS * same([*map(set, typos)], [*map(set, corrections)])
     for part, weight in _SAME_PART:
         bonus += weight * same([typo[part] for typo in typos], [word[part] for word in corrections])
-    return bonus - _TYPICAL
+    return _for_learners(list(map(typos.__getitem__, rows.tolist())), corrections, rows, costs - bonus + _TYPICAL)
+
+
+def _for_learners(typed: list[str], corrections: list[str], rows: Ints, costs: Floats) -> Floats:
+    """Only a typo's own corrections are weighed anew. Its least cost, and so whether it is flagged, stays."""
+    sizes = np.array([len(word) - word.count(" ") - word.count("'") for word in corrections])
+    gained = np.clip(sizes - np.array(list(map(len, typed))), 0, 3)
+    changed = cpdist(typed, corrections, scorer=OSA.distance) / np.maximum(sizes, 1)
+    revised = _TRUST * costs + _LONGER * gained + _CHANGED * changed
+    before, after = np.full((2, rows.max(initial=0) + 1), np.inf)
+    np.minimum.at(before, rows, costs)
+    np.minimum.at(after, rows, revised)
+    return np.asarray(revised + before[rows] - after[rows])

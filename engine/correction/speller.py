@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from firth.engine.arrays import Flags, Floats, Ints, distinct
-from firth.engine.correction.likeness import likeness
+from firth.engine.correction.likeness import revised_costs
 from firth.engine.correction.novelty import LetterModel
 from firth.engine.correction.search import Effort, Found, Trie
 from firth.engine.correction.shipped import SOUND, channel
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 LOG_ERROR_RATE = np.log(0.02)  # The channel was learnt from misspelt words alone.
 PRIOR_WEIGHT = 0.88  # Rare words are misspelt more often than common ones.
-FAR = Effort(narrow=7.5, wide=13, margin=5.5, limit=45, space=6.2)  # for what is no word
+FAR = Effort(narrow=8.5, wide=13, margin=6.5, limit=45, space=6.2)  # for what is no word
 NEAR = Effort(narrow=9, wide=0, margin=8, limit=8, space=5.5)  # for what may well be right
 
 _BATCH = 200
@@ -66,7 +66,7 @@ class Speller:
         if effort is FAR and self.vocabulary.is_english:
             rows, columns = np.nonzero(found.words[:, :, 0] != NONE)
             meant = list(map(self.vocabulary.text_of, found.words[rows, columns].tolist()))
-            found.costs[rows, columns] -= likeness(fresh, rows, meant, found.costs[rows, columns])
+            found.costs[rows, columns] = revised_costs(fresh, rows, meant, found.costs[rows, columns])
         known.update(zip(fresh, zip(*found, strict=True), strict=True))
         if len(fresh) == len(forms):
             return found

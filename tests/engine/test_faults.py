@@ -63,7 +63,7 @@ def test_a_build_killed_at_each_write_leaves_the_old_index(folder, home):
 def test_a_layer_killed_at_each_write_is_made_again(folder, home):
     root = str(folder(ENGLISH))
     *killed, last = outcomes_of_killing(
-        f"import shutil; e.open_corpus({str(folder(ENGLISH))!r}).search('{{take}}'); e.index_corpus({root!r}, 'mine')",
+        f"import shutil; e.open_corpus({root!r}).search('{{take}}'); e.index_corpus({root!r}, 'mine')",
         "e.open_corpus('mine').search('{take}')",
         "(len((c := e.open_corpus('mine')).search('{take}')), shutil.rmtree(c.index.derived._beside))[0]",
     )
