@@ -13,6 +13,7 @@ from firth.engine.hits import Hits
 from firth.engine.index.attributes import Attribute
 from firth.engine.index.index import Index
 from firth.engine.index.sorted_text import SortedText
+from firth.engine.language.options import EntropyOptions, PredictOptions
 from firth.engine.options import flagged
 from firth.engine.query.cql import to_cql
 from firth.engine.query.evaluate import evaluate
@@ -181,13 +182,13 @@ class Corpus:
 
     def predict(self, text: str, **options: Any) -> ArrayTable:
         """The probability of each word that could follow a text."""
-        from firth.engine.language.predict import PredictOptions, predict
+        from firth.engine.language.predict import predict
 
         return predict(self, text, PredictOptions(**options))
 
     def entropy(self, **options: Any) -> ArrayTable:
         """How well each language model predicts held-out text."""
-        from firth.engine.language.entropy import EntropyOptions, entropy
+        from firth.engine.language.entropy import entropy
 
         return entropy(self, EntropyOptions(**options))
 

@@ -11,27 +11,20 @@ from firth.engine.contexts.options import ContextOptions, NearestOptions, TreeOp
 from firth.engine.errors import UsageError
 from firth.engine.index.attributes import Attribute
 from firth.engine.lines import ExtraColumns, LineOptions, Lines
+from firth.engine.narrowing import kept_by
 from firth.engine.options import as_text
-from firth.engine.query import selection
 from firth.engine.query.advice import advice
 from firth.engine.query.cql import to_cql
-from firth.engine.query.evaluate import evaluate, in_text_order
+from firth.engine.query.evaluate import in_text_order
 from firth.engine.query.matches import Spans, SuffixRanges
 from firth.engine.query.ordering import ALPHABETICAL, Key, Ordering, parse_keys
 from firth.engine.query.parse import parse_query
 from firth.engine.query.positions import parse_window
 from firth.engine.query.steps import (
     UNITS,
-    Form,
     Headword,
-    InClass,
     Inside,
-    InTexts,
-    Labelled,
     Near,
-    OnePer,
-    PerText,
-    Related,
     Sample,
     Sort,
     Step,
@@ -42,7 +35,7 @@ from firth.engine.query.tree import Query, SearchOptions, Test, Value
 from firth.engine.stats.collocates import CollocateOptions, collocates
 from firth.engine.stats.contrast import ContrastOptions, contrast
 from firth.engine.stats.examples import Examples
-from firth.engine.stats.forms import FormOptions, forms, rows_of_form
+from firth.engine.stats.forms import FormOptions, forms
 from firth.engine.stats.spread import SpreadOptions, spread
 from firth.engine.study.senses import senses
 from firth.engine.table import ArrayTable, Row, Table
@@ -55,7 +48,6 @@ if TYPE_CHECKING:
 
 _HEAD = 500  # lines that are put in order without sorting the rest
 _BLOCK = 1 << 20  # hits
-_DUPLICATE_REACH = 7  # tokens on each side that two lines must share to be duplicates
 
 
 class Hits:
@@ -191,43 +183,7 @@ class Hits:
         """Take a step, given as it stands in a trail: `R1 economy`, `sample 100 seed 7`."""
         if isinstance(step, str):
             step = parse_step(step, list(self.corpus.index.documents.fields))
-        matches = self.spans
-        match step:
-            case Near():
-                others = in_text_order(evaluate(self.parse_filter(step.query), self.corpus))
-                matches = selection.near(matches, others, step, self.limits())
-            case Inside():
-                others = in_text_order(evaluate(self.parse_filter(step.query), self.corpus))
-                matches = selection.inside(matches, others, step, self.extents(step.unit))
-            case OnePer(unit):
-                matches = selection.one_per(matches, self.extents(unit)[0])
-            case InTexts() | PerText():
-                counts = self.corpus.count_by_document(matches.starts)
-                if isinstance(step, InTexts):
-                    chosen = self.corpus.meeting(step.condition)
-                else:
-                    chosen = (counts >= step.least) & (counts <= step.most)
-                matches = matches.take(np.flatnonzero(chosen.repeat(counts)))
-            case InClass(text):
-                from firth.engine.contexts.tables import members
-
-                matches = matches.take(members(self, text))
-            case Form():
-                matches = matches.take(rows_of_form(self, step))
-            case Sample():
-                matches = selection.sample(matches, step, self.corpus)
-            case Related(relation, word):
-                from firth.engine.tagging.links import Relation
-
-                matches = Relation(self.corpus, relation).having(matches, word)
-            case Labelled(label):
-                study = self.study()
-                wanted = -1 if label is None else study.find(label)
-                matches = matches.take(np.flatnonzero(study.labels_of(matches.starts) == wanted))
-            case Unique():
-                around = [side * n for n in range(1, _DUPLICATE_REACH + 1) for side in (-1, 1)]
-                ordering = Ordering(self.corpus, self.attribute(), [*around, "node"])
-                matches = matches.take(ordering.distinct_rows(matches))
+        matches = kept_by(step, self)
         # Only the latest sort matters, and it orders whatever the other steps leave.
         sorts = [taken for taken in (*self.steps, step) if isinstance(taken, Sort)]
         steps = [taken for taken in (*self.steps, step) if not isinstance(taken, Sort)]

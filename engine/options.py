@@ -4,6 +4,7 @@ A declaration gives the command's flag, the browser's form and the command line 
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar, cast, dataclass_transform
 
 from firth.engine.errors import UsageError
@@ -64,6 +65,25 @@ def whole_number(text: str) -> int:
     if not text.strip().isdecimal() or len(text) > 18:
         raise ValueError("expected a whole number, 0 or more")
     return int(text)
+
+
+def count_between(least: int, most: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if text.strip().isdecimal() and least <= whole_number(text) <= most:
+            return int(text)
+        raise ValueError(f"expected a whole number from {least:,} to {most:,}")
+
+    return parse
+
+
+def number_between(least: float, most: float) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        with suppress(ValueError):
+            if least <= (number := float(text)) <= most:
+                return int(number) if number.is_integer() else number
+        raise ValueError(f"expected a number from {least} to {most}")
+
+    return parse
 
 
 @dataclass_transform(kw_only_default=True)

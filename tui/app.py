@@ -1,7 +1,6 @@
 """The browser: its frame and its keys."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
 from functools import partial
 
 from textual import events
@@ -12,25 +11,24 @@ from firth.engine.description import reading_summary
 from firth.engine.errors import PutOffError, explain
 from firth.engine.index.index import Index
 from firth.engine.query.tree import SearchOptions
-from firth.engine.work import Progress, in_passing
+from firth.engine.work import Progress
 from firth.tui import frame, keymap, memory, prompts
 from firth.tui.actions import footer
 from firth.tui.jobs import Jobs
 from firth.tui.labelling import Labelling
 from firth.tui.layout import Line, progress_bar, shown, spread, width_of, wrap
-from firth.tui.panes.pages import Welcome
-from firth.tui.panes.pane import Analysis, Place, Typed
+from firth.tui.panes.pane import Place, Typed
 from firth.tui.route import Route
+from firth.tui.searching import HINTS, Searching
 from firth.tui.settings import Settings, read_settings
 from firth.tui.widgets.dialogs import Dialog, Form
 from firth.tui.widgets.drawing import Bar, use_theme
 from firth.tui.widgets.entry import key_name, read_escape_as_a_key
-from firth.tui.widgets.query_bar import QueryBar, completions_of
+from firth.tui.widgets.query_bar import QueryBar
 from firth.tui.widgets.rows import Rows
 
 # Those that act on what is on the screen even while a long job runs.
 _PROMPT_KEYS = {*"jkhlgG/123456789", "up", "down", "pageup", "pagedown", "space", "home", "end", "backspace"}
-_TYPING_HINTS = ["enter results", "tab complete", "↑↓ history", "esc browse", "f1 help"]
 
 
 class Browser(App[None], inherit_bindings=False):
@@ -53,10 +51,8 @@ class Browser(App[None], inherit_bindings=False):
         use_theme(self.settings.theme)
         self.labelling = Labelling(self)
         self._index: Index | None = None  # the last one shown
-        self._is_draft = False  # whether the last place is that of a query still being typed
-        self._is_put_off = False  # whether that query needs a long job, which only Enter starts
         self._typed_ahead: list[events.Key | events.Paste] = []
-        self._message: Line = []
+        self.message: Line = []
         self._progress: Progress | None = None
         self.jobs, self.exports = Jobs(self._show_progress), Jobs(self._show_progress)
         self._spare_time = Jobs(lambda _: None)
@@ -64,6 +60,7 @@ class Browser(App[None], inherit_bindings=False):
         self.route = Route(start, self.settings, self.jobs, self._arrive, self.fail)
 
         self.query_bar = QueryBar(lambda width: frame.counts(self.place, self.route.search_options, width))
+        self.searching = Searching(self, self.query_bar)
         self.rows = Rows(self.place.pane, self.redraw, lambda: self.place.pane.open(self))
         self._tabs = Bar(self._tab_lines, click=self._click_tab)
         self._trail = Bar(self._trail_lines)
@@ -75,13 +72,9 @@ class Browser(App[None], inherit_bindings=False):
         return self.route.place
 
     @property
-    def is_typing(self) -> bool:
-        return self.screen_stack[0].focused is self.query_bar.entry
-
-    @property
     def _typed_pane(self) -> Typed | None:
         pane = self.place.pane
-        return pane if isinstance(pane, Typed) and pane.is_typing and not self.is_typing else None
+        return pane if isinstance(pane, Typed) and pane.is_typing and not self.searching.is_on else None
 
     # The frame
 
@@ -102,7 +95,7 @@ class Browser(App[None], inherit_bindings=False):
         if visit:
             self.route.resume(visit)
         if self.place.hits is None and not (visit and visit.shows_something):
-            self.begin_typing()
+            self.searching.begin()
 
     def on_resize(self, event: events.Resize) -> None:
         self._size_detail(event.size.height)
@@ -111,18 +104,18 @@ class Browser(App[None], inherit_bindings=False):
         self.redraw()
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
-        self._message = []
+        self.message = []
         if self.screen is self.screen_stack[0] and self.rows.region.contains_point(event.screen_offset):
-            self._stop_typing()
+            self.searching.end()
 
     def _size_detail(self, height: int) -> None:
         self._detail.styles.height = self.place.pane.detail_height(height)
 
     def _arrive(self) -> None:
         place, pane = self.place, self.place.pane
-        if not self.is_typing:
-            self._show_query()
-        self._message = []
+        if not self.searching.is_on:
+            self.searching.show_query()
+        self.message = []
         self._size_detail(self.size.height)
         pane.arrive(self)
         self.rows.show(pane)
@@ -130,10 +123,10 @@ class Browser(App[None], inherit_bindings=False):
             self._index = index
             memory.remember_corpus(place.corpus)
             if index.is_new and place.corpus.source not in home.SAMPLES:
-                self._message = [(shown(" ".join(reading_summary(place.corpus)[:3])), "")]
+                self.message = [(shown(" ".join(reading_summary(place.corpus)[:3])), "")]
             index.is_new = False
-        if not (self._visit or self.is_typing):
-            self._remember_place()
+        if not (self._visit or self.searching.is_on):
+            self.route.remember()
         self.resume()
 
         def warm_up(texts: int | None) -> None:
@@ -142,14 +135,6 @@ class Browser(App[None], inherit_bindings=False):
             self._spare_time.start(pane.warm_up, lambda _: None, self.fail)
 
         self._spare_time.start(lambda: None if place.hits is None else place.hits.texts, warm_up, self.fail)
-
-    def _remember_place(self) -> None:
-        """At each move rather than on leaving, since a connection may drop."""
-        place, pane = self.place, self.place.pane
-        if isinstance(pane, Analysis):
-            memory.remember_visit(place.corpus, place.hits, [pane.title, pane.view], pane.options.changes())
-        elif isinstance(pane, Welcome):
-            memory.remember_visit(place.corpus, None, [], {})
 
     def resume(self) -> None:
         """The pane is ready for any keys that have waited."""
@@ -169,11 +154,11 @@ class Browser(App[None], inherit_bindings=False):
     def _trail_lines(self, width: int) -> list[Line]:
         if progress := self._progress:
             text = progress_bar(*progress) if progress.fraction >= 0 else f"{progress.stage}…"
-            hint = "" if self.is_typing or self._typed_pane else "esc cancels "
+            hint = "" if self.searching.is_on or self._typed_pane else "esc cancels "
             return [spread([(f" {text}", "key")], [(hint, "muted")], width)]
-        if self._message:
-            return [[(" ", ""), *line] for _, line in wrap(self._message, width - 2)][:3]
-        if self.is_typing and self.query_bar.completions:
+        if self.message:
+            return [[(" ", ""), *line] for _, line in wrap(self.message, width - 2)][:3]
+        if self.searching.is_on and self.query_bar.completions:
             return [frame.suggestions(self.query_bar.completions, width)]
         return [frame.trail(self.place, width)]
 
@@ -186,8 +171,8 @@ class Browser(App[None], inherit_bindings=False):
         return [frame.rule(self.place.pane.caption(), width), *([(" ", ""), *line] for line in lines)]
 
     def _footer_lines(self, width: int) -> list[Line]:
-        if self.is_typing:
-            return [footer("TYPE", _TYPING_HINTS, width)]
+        if self.searching.is_on:
+            return [footer("TYPE", HINTS, width)]
         if pane := self._typed_pane:
             return [footer("TYPE", pane.typing_hints, width)]
         hints = [action.hint for action in keymap.all_actions(self) if action.hint]
@@ -200,7 +185,7 @@ class Browser(App[None], inherit_bindings=False):
 
     def say(self, text: str, style: str = "strong") -> None:
         """Show a message until the next key."""
-        self._message = [(shown(text), style)]
+        self.message = [(shown(text), style)]
         self.redraw()
 
     def fail(self, error: Exception) -> None:
@@ -208,12 +193,11 @@ class Browser(App[None], inherit_bindings=False):
         if not isinstance(error, FirthError | OSError | MemoryError):
             self.call_later(self._crash, error)
         elif isinstance(error, PutOffError):
-            self._is_put_off = True
             self.say(str(error))
-        elif isinstance(error, QueryError) and error.column and self.is_typing:
+        elif isinstance(error, QueryError) and error.column and self.searching.is_on:
             before = width_of([(self.query_bar.entry.value[: error.column - 1], "")])
             is_in_view = before < self.query_bar.entry.size.width
-            self._message = [(f"  {' ' * before}^ {error.problem}" if is_in_view else str(error), "error")]
+            self.message = [(f"  {' ' * before}^ {error.problem}" if is_in_view else str(error), "error")]
             self.redraw()
         else:
             self.say(explain(error), "error")
@@ -237,8 +221,8 @@ class Browser(App[None], inherit_bindings=False):
             self.leave()
         elif isinstance(self.screen, Dialog):
             await (self.pop_screen() if key == "escape" else self.screen.press(event))
-        elif self.is_typing and key not in ("f1", "ctrl+p"):
-            await self._type(key, event)
+        elif self.searching.is_on and key not in ("f1", "ctrl+p"):
+            await self.searching.press(key, event)
         else:
             if key != "escape" and not self._typed_pane:
                 await self.jobs.catch_up()
@@ -251,8 +235,8 @@ class Browser(App[None], inherit_bindings=False):
             if may_wait and self.jobs.is_busy and (self._typed_ahead or key not in _PROMPT_KEYS):
                 self._typed_ahead.append(event)  # It is meant for the pane that is on its way.
                 return
-            self._stop_typing()
-            self._message = []
+            self.searching.end()
+            self.message = []
             action = next((action for action in keymap.all_actions(self) if key in action.keys.split()), None)
             await self._act(action.run if action else str)
 
@@ -270,7 +254,7 @@ class Browser(App[None], inherit_bindings=False):
             await self.on_event(event)
 
     def _click_tab(self, x: int) -> None:
-        self._stop_typing()
+        self.searching.end()
         for pane, tab in zip(
             self.route.tabs, frame.tabs(self.route.tabs, self.route.analysis, self.size.width), strict=True
         ):
@@ -282,7 +266,7 @@ class Browser(App[None], inherit_bindings=False):
         if self.jobs.is_busy or (self.exports.is_busy and self._progress):
             (self.jobs if self.jobs.is_busy else self.exports).cancel()
             self._typed_ahead = []
-            self._show_query()
+            self.searching.show_query()
             self.say("Cancelled.")
         else:
             self.route.back()
@@ -297,79 +281,10 @@ class Browser(App[None], inherit_bindings=False):
         else:
             self.exit()
 
-    # Typing
-
-    def begin_typing(self, within: Hits | None = None) -> None:
-        self.screen_stack[0].set_focus(self.query_bar.entry)
-        self.query_bar.begin(within)
-        self._is_draft = False
-        self.redraw()
-
-    def edit_query(self, text: str) -> None:
-        self.begin_typing()
-        self.query_bar.entry.put(text)
-        self.redraw()
-
-    def _stop_typing(self) -> None:
-        if self.is_typing:
-            self.screen_stack[0].set_focus(None)
-            self.query_bar.within = None
-            self._show_query()
-            self._remember_place()
-            self.redraw()
-
-    def _show_query(self) -> None:
-        self.query_bar.entry.put("" if self.place.hits is None else self.place.hits.query.text[:2_000])
-        self.query_bar.entry.cursor_position = 0
-
-    async def _type(self, key: str, event: events.Key | events.Paste) -> None:
-        bar, before = self.query_bar, self.query_bar.entry.value
-        if key in ("enter", "escape"):
-            await self.jobs.catch_up()
-            if key == "escape":
-                self.jobs.cancel()
-            if key == "enter" and (self._is_put_off or self.jobs.is_busy):
-                self._search(before, is_final=True)
-            if key == "escape" or not any(style == "error" for _, style in self._message):
-                self._message = []
-                if key == "enter" and before.strip():
-                    memory.remember_query(before)
-                self._stop_typing()
-        elif key in ("up", "down"):
-            bar.recall(1 if key == "up" else -1)
-        elif key == "tab":
-            bar.complete(self.place.corpus, self.route.search_options.case)
-        else:
-            await bar.entry.press(event)
-        if self.is_typing and bar.entry.value != before:
-            self._search(bar.entry.value)
-
     async def _type_in(self, pane: Typed, key: str, event: events.Key | events.Paste) -> None:
         if self._typed_ahead or not pane.is_ready_for(self, key):
             self._typed_ahead.append(event)
             return
-        self._message = []
+        self.message = []
         text = event.text if isinstance(event, events.Paste) else event.is_printable * (event.character or "")
         await self._act(partial(pane.press, self, key, text))
-
-    def _search(self, text: str, is_final: bool = False) -> None:
-        self._is_put_off = False
-        route, within = self.route, self.query_bar.within
-        corpus, options = self.place.corpus, route.search_options
-
-        def search() -> tuple[Place, list[tuple[str, int]]]:
-            with nullcontext() if is_final else in_passing():
-                if not text.strip():
-                    hits = within
-                elif within is None:
-                    hits = corpus.search(text, **options.settings())
-                else:
-                    hits = within.narrow(text)
-                return route.place_of_query(hits), completions_of(text, corpus, options.case)
-
-        def show(found: tuple[Place, list[tuple[str, int]]]) -> None:
-            place, self.query_bar.completions = found
-            route.enter(place, replacing=self._is_draft or isinstance(self.place.pane, Welcome))
-            self._is_draft = True
-
-        self.jobs.start(search, show, self.fail)

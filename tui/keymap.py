@@ -36,9 +36,11 @@ def analysis_actions(browser: "Browser") -> list[Action]:
                 "f filter",
             ),
             Action(
-                "n", "Narrow: search again within these lines' sentences", partial(browser.begin_typing, hits)
+                "n",
+                "Narrow: search again within these lines' sentences",
+                partial(browser.searching.begin, hits),
             ),
-            Action("Q", "Show the query as CQL, to edit", lambda: browser.edit_query(hits.cql)),
+            Action("Q", "Show the query as CQL, to edit", lambda: browser.searching.edit(hits.cql)),
             Action(
                 "r",
                 "Draw a random sample, or extend it",
@@ -64,7 +66,7 @@ def general_actions(browser: "Browser") -> list[Action]:
         browser.route.configure(search={name: not getattr(options, name)})
 
     return [
-        Action("/", "Type a query", browser.begin_typing, "/ query" * is_aside),
+        Action("/", "Type a query", browser.searching.begin, "/ query" * is_aside),
         Action(
             "backspace escape ctrl+h",
             "Go back",

@@ -8,7 +8,7 @@ from typing import Any
 from firth.engine import Corpus, FirthError, Hits
 from firth.engine.query.tree import SearchOptions
 from firth.tui.jobs import Jobs
-from firth.tui.memory import Visit
+from firth.tui.memory import Visit, remember_visit
 from firth.tui.panes.lines import LinesPane
 from firth.tui.panes.pages import StandIn, Unavailable, Welcome
 from firth.tui.panes.pane import Analysis, Pane, Place
@@ -173,6 +173,14 @@ class Route:
             return self._place_of(corpus, found, **changes)
 
         self._go(remake, replacing=isinstance(self.place.pane, Analysis))
+
+    def remember(self) -> None:
+        """At each move rather than on leaving, since a connection may drop."""
+        place, pane = self.place, self.place.pane
+        if isinstance(pane, Analysis):
+            remember_visit(place.corpus, place.hits, [pane.title, pane.view], pane.options.changes())
+        elif isinstance(pane, Welcome):
+            remember_visit(place.corpus, None, [], {})
 
     def resume(self, visit: Visit) -> None:
         """Go back to where the browser was left, as far as the texts still allow."""

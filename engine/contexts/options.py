@@ -1,10 +1,7 @@
 """The settings of the analyses of contexts. Every command loads these, so they stand apart."""
 
-from collections.abc import Callable
-from contextlib import suppress
-
 from firth.engine.lines import ExtraColumns
-from firth.engine.options import Options, option, whole_number
+from firth.engine.options import Options, count_between, number_between, option, whole_number
 from firth.engine.query.positions import Window, parse_window
 from firth.engine.readers.options import TOKENIZERS
 
@@ -13,25 +10,6 @@ WEIGHTS = ("geometric", "linear", "none")
 MOST_CLASSES = 200
 WIDEST = 12
 HALF_WEIGHTS = (0.5, 100)
-
-
-def count_between(least: int, most: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        if text.strip().isdecimal() and least <= whole_number(text) <= most:
-            return int(text)
-        raise ValueError(f"expected a whole number from {least:,} to {most:,}")
-
-    return parse
-
-
-def number_between(least: float, most: float) -> Callable[[str], float]:
-    def parse(text: str) -> float:
-        with suppress(ValueError):
-            if least <= (number := float(text)) <= most:
-                return int(number) if number.is_integer() else number
-        raise ValueError(f"expected a number from {least} to {most}")
-
-    return parse
 
 
 def _window(text: str) -> Window:

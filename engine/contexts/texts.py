@@ -8,9 +8,10 @@ import numpy as np
 
 from firth.engine.contexts.alignment import GAP, align, edit_table
 from firth.engine.contexts.measures import Contexts, Costs, Measure
-from firth.engine.contexts.options import MEASURES, AlignOptions, number_between
+from firth.engine.contexts.options import MEASURES, AlignOptions
 from firth.engine.contexts.tables import GAP_SIGN
 from firth.engine.errors import UsageError
+from firth.engine.options import number_between
 from firth.engine.readers.tokenizers import tokenizer
 from firth.engine.spelling import lower, standard
 from firth.engine.table import ArrayTable, Column, Labels, Values

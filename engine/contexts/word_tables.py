@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
     from firth.engine.hits import Hits
 
-__all__ = ["ClassOptions", "SimilarOptions", "classes", "similar"]
-
 _EXAMPLES = 40
 
 CLASS = Column("class", int, 'its number, by size; search for it with [class="7"]')

@@ -54,7 +54,9 @@ def revised_costs(typos: list[str], rows: Ints, corrections: list[str], costs: F
     bonus += _SAME_LETTERS * same([*map(set, typos)], [*map(set, corrections)])
     for part, weight in _SAME_PART:
         bonus += weight * same([typo[part] for typo in typos], [word[part] for word in corrections])
-    return _for_learners(list(map(typos.__getitem__, rows.tolist())), corrections, rows, costs - bonus + _TYPICAL)
+    return _for_learners(
+        list(map(typos.__getitem__, rows.tolist())), corrections, rows, costs - bonus + _TYPICAL
+    )
 
 
 def _for_learners(typed: list[str], corrections: list[str], rows: Ints, costs: Floats) -> Floats:

@@ -21,8 +21,6 @@ from firth.engine.work import report
 if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
 
-__all__ = ["EntropyOptions", "entropy"]
-
 MODEL = Column("model", str, "a yardstick or a language model")
 PERPLEXITY = Column("perplexity", float, "as hard as choosing among this many equally likely words")
 BITS_PER_CHAR = Column("bits_per_char", float, "the size of the held-out text, were it coded by this model")

@@ -24,7 +24,7 @@ from firth.engine.language.interpolation import interpolated_model
 from firth.engine.language.katz import katz_model
 from firth.engine.language.kneser_ney import kneser_ney_model
 from firth.engine.language.options import CLASSES, DEFAULT_MODEL
-from firth.engine.language.predictor import NO_WORD, LanguageModel
+from firth.engine.language.predictor import LanguageModel
 from firth.engine.language.training import IndexedText, TrainingText
 from firth.engine.language.variable import variable_model
 from firth.engine.readers.tokenizers import tokenizer
@@ -32,8 +32,6 @@ from firth.engine.spelling import lower, standard
 
 if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
-
-__all__ = ["NO_WORD", "LanguageModel", "language_model", "rank_of", "text_ids", "word_ids"]
 
 
 _WORD_MODELS: dict[str, Callable[[TrainingText, int], LanguageModel]] = {

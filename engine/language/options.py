@@ -1,7 +1,7 @@
 """The options of `predict` and `entropy`. Every command loads these, so they stand apart from the models."""
 
-from firth.engine.contexts.options import MOST_CLASSES, InductionOptions, count_between
-from firth.engine.options import Options, option, whole_number
+from firth.engine.contexts.options import MOST_CLASSES, InductionOptions
+from firth.engine.options import Options, count_between, option, whole_number
 
 DEFAULT_MODEL = "kneser-ney"
 MODELS = (

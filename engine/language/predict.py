@@ -19,8 +19,6 @@ if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
     from firth.engine.hits import Hits
 
-__all__ = ["PredictOptions", "predict"]
-
 UNKNOWN = "<unknown>"
 WORD = Column("word", str, f"the next word; {UNKNOWN} is any that these texts lack")
 P = Column("p", float, "the chance that it comes next")

@@ -79,12 +79,17 @@ def analysis(
 
 
 def listing(
-    name: str, summary: str, example: str, options: type[Options], run: Callable[..., Table]
+    name: str, summary: str, example: str, options: type[Options], run: Callable[..., Table], **operands: str
 ) -> Command:
-    """The command for a method of `Corpus` that takes these options."""
+    """The command for a method of `Corpus` that takes these options. Each operand is given with its help."""
+
+    def declare(parser: Parser) -> None:
+        declare_corpus(parser, options)
+        for operand, text in operands.items():
+            parser.add_argument(operand, metavar=operand.upper(), help=text)
 
     def analyse(arguments: Namespace) -> Table:
         settings = given(options, arguments)
-        return run(opened(arguments), **settings)
+        return run(opened(arguments), *map(vars(arguments).get, operands), **settings)
 
-    return Command(name, summary, example, lambda parser: declare_corpus(parser, options), analyse)
+    return Command(name, summary, example, declare, analyse)

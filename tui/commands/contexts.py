@@ -13,7 +13,7 @@ from firth.engine.contexts.options import (
     TreeOptions,
 )
 from firth.tui.commands.arguments import Parser, given
-from firth.tui.commands.command import Command, analysis, declare_corpus, listing, opened
+from firth.tui.commands.command import Command, analysis, listing
 from firth.tui.commands.output import OutputOptions, tell
 
 
@@ -30,16 +30,6 @@ def _align(arguments: Namespace) -> Table:
         distances = [f"{name} {round(value, 3):g}" for name, value in table.distances.items()]
         tell("The first two: " + ", ".join(distances[:4]), ", ".join(distances[4:]))
     return table
-
-
-def _declare_similar(parser: Parser) -> None:
-    declare_corpus(parser, SimilarOptions)
-    parser.add_argument("word", metavar="WORD", help="one word")
-
-
-def _similar(arguments: Namespace) -> Table:
-    options = given(SimilarOptions, arguments)
-    return opened(arguments).similar(arguments.word, **options)
 
 
 CONTEXT_COMMANDS = [
@@ -77,7 +67,12 @@ CONTEXT_COMMANDS = [
         ClassOptions,
         Corpus.classes,
     ),
-    Command(
-        "similar", "The words whose company is like a word's.", "speeches strong", _declare_similar, _similar
+    listing(
+        "similar",
+        "The words whose company is like a word's.",
+        "speeches strong",
+        SimilarOptions,
+        Corpus.similar,
+        word="one word",
     ),
 ]

@@ -1,30 +1,17 @@
 """The commands of the language models."""
 
-from argparse import Namespace
-
-from firth.engine import Corpus, Table
+from firth.engine import Corpus
 from firth.engine.language.options import EntropyOptions, PredictOptions
-from firth.tui.commands.arguments import Parser, given
-from firth.tui.commands.command import Command, declare_corpus, listing, opened
-
-
-def _declare_predict(parser: Parser) -> None:
-    declare_corpus(parser, PredictOptions)
-    parser.add_argument("text", metavar="TEXT", help="the words so far, in quotes")
-
-
-def _predict(arguments: Namespace) -> Table:
-    options = given(PredictOptions, arguments)
-    return opened(arguments).predict(arguments.text, **options)
-
+from firth.tui.commands.command import listing
 
 LANGUAGE_COMMANDS = [
-    Command(
+    listing(
         "predict",
         "The next word after a text, by a language model.",
         "speeches 'we need to'",
-        _declare_predict,
-        _predict,
+        PredictOptions,
+        Corpus.predict,
+        text="the words so far, in quotes",
     ),
     listing(
         "entropy",
