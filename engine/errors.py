@@ -33,7 +33,7 @@ def explain(error: FirthError | OSError | MemoryError) -> str:
     if isinstance(error, MemoryError):
         return "out of memory; try fewer texts or a narrower query"
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-        return f"{error.strerror}; make room (`firth cache --clear` may) and try again. Nothing was lost"
+        return f"{error.strerror}; make room (`firth cache --clear` may) and try again"
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return str(error)

@@ -4,11 +4,11 @@ Losing it harms nothing.
 """
 
 import json
-import os
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from firth.engine import Corpus, Hits, home
+from firth.engine import Corpus, Hits, InputError, home
+from firth.engine.export import new_file
 from firth.engine.options import as_text
 from firth.engine.study.saved import Search
 
@@ -35,10 +35,8 @@ def _remember(kind: str, item: Any) -> None:
     if stored["format"] != FORMAT or stored.get(kind, [])[:1] == [item]:
         return
     stored[kind] = [item, *(other for other in stored.get(kind, []) if other != item)][: _MOST[kind]]
-    with suppress(OSError):
-        draft = home.create("state") / f"{_FILE}.{os.getpid()}"
-        draft.write_text(json.dumps(stored), encoding="utf-8")
-        draft.replace(draft.with_name(_FILE))
+    with suppress(OSError, InputError), new_file(home.create("state") / _FILE, overwrite=True) as file:
+        file.write(json.dumps(stored).encode())
 
 
 def recent_queries() -> list[str]:

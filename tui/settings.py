@@ -65,7 +65,7 @@ def read_settings() -> Settings:
     try:
         given = tomllib.loads(path.read_bytes().decode("utf-8-sig")) if path.exists() else {}
         theme, citations = given.pop("theme", _usual_theme()), given.pop("citations", None)
-        if theme not in THEMES:
+        if (theme := str(theme).lower()) not in THEMES:
             raise UsageError(f"the theme is one of {', '.join(THEMES)}")
         if not isinstance(citations, str | None):
             raise UsageError("citations is a file's name, in quotation marks")

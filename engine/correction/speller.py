@@ -15,6 +15,7 @@ from firth.engine.correction.search import Effort, Found, Trie
 from firth.engine.correction.shipped import SOUND, channel
 from firth.engine.correction.vocabulary import NONE, Vocabulary
 from firth.engine.language.models import language_model
+from firth.engine.spelling import without_accents
 from firth.engine.work import Task, on_all_cores, report, watched
 
 if TYPE_CHECKING:
@@ -63,6 +64,14 @@ class Speller:
         fresh = [form for form in forms if form not in known]
         found = self.search(fresh, effort)
         found.words[self.are_typos(found.words).any(axis=2)] = NONE
+        for row, form in enumerate(fresh):
+            if not form.isascii():  # A word of another script is no slip for one with none of its letters.
+                letters = set(without_accents(form, None))
+                texts = (
+                    self.vocabulary.text_of(ids) if ids[0] != NONE else ""
+                    for ids in found.words[row].tolist()
+                )
+                found.words[row, [letters.isdisjoint(without_accents(text, None)) for text in texts]] = NONE
         if effort is FAR and self.vocabulary.is_english:
             rows, columns = np.nonzero(found.words[:, :, 0] != NONE)
             meant = list(map(self.vocabulary.text_of, found.words[rows, columns].tolist()))

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from firth.engine.hits import Hits
 
 DIGITS = (*range(1, 10), 0)  # as on a keyboard
-_NEIGHBOURS = 5
+_NEIGHBOURS = 8
+_DAMPING = 0.4  # A label that was given to a whole class at once must not outvote the rest by its numbers.
 _MOST_EXAMPLES, _MOST_GUESSES = 500, 20_000
 
 
@@ -111,4 +112,5 @@ def suggestions(hits: "Hits") -> dict[int, int]:
     nearest = np.argsort(distances, axis=0, kind="stable")[:_NEIGHBOURS]
     weights = (1 - np.take_along_axis(distances, nearest, 0) / likeness.greatest + 1e-3) ** 2
     votes = np.array([(weights * (given[known][nearest] == label)).sum(axis=0) for label in range(10)])
+    votes /= np.maximum(np.bincount(given[known], minlength=10), 1)[:, None] ** _DAMPING
     return dict(zip(every.spans.starts[wanted].tolist(), votes.argmax(axis=0).tolist(), strict=True))

@@ -21,7 +21,7 @@ from firth.engine.tagging.language import english_texts
 from firth.engine.tagging.model import Model, english
 from firth.engine.tagging.phrases import CHUNKS
 from firth.engine.tagging.sentences import Block, blocks_of, whole_sentences
-from firth.engine.work import checkpoint, on_all_cores, report
+from firth.engine.work import on_all_cores, report
 
 if TYPE_CHECKING:
     from firth.engine.tagging.layers import Annotation
@@ -168,10 +168,7 @@ class Annotator:
         )
         tags = index.layers.get("upos") or self._annotation.layer("tag")
         is_verb = np.array([tag.upper().startswith(("V", "AUX")) for tag in tags.lexicon.strings])
-        sentences = whole_sentences(index)
-        for first in range(0, len(sentences.starts), 50_000):
-            checkpoint()
-            block = Block(*(edges[first : first + 50_000] for edges in sentences))
+        for block in whole_sentences(index):
             at, lengths = block.positions, block.stops - block.starts
             head = numbers[heads.at(at)]
             distances = block.starts.repeat(lengths) + head - 1 - at

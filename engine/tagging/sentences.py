@@ -1,6 +1,6 @@
 """What the models read: sentences of numbered words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple, Self
 
@@ -11,9 +11,11 @@ from firth.engine.index.attributes import Attribute
 from firth.engine.index.index import Index
 from firth.engine.index.strings import Strings
 from firth.engine.numbering import Coded
+from firth.engine.work import checkpoint
 
 LONGEST = 250  # tokens. A longer sentence is read in pieces, so that time and memory stay linear.
-_BLOCK = 200_000
+_BLOCK = 200_000  # tokens
+_SENTENCES = 200_000
 
 
 class Sentences(NamedTuple):
@@ -58,17 +60,22 @@ def in_pieces(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     return firsts, np.minimum(firsts + LONGEST, stops.repeat(counts))
 
 
-def whole_sentences(index: Index, documents: Flags | None = None) -> Block:
-    """Those of all documents, or of the chosen ones."""
-    starts = index.sentences[:-1].astype(np.int64)
-    owners = index.documents.at(starts)
-    stops = np.minimum(index.sentences[1:], index.documents.boundaries[owners + 1]).astype(np.int64)
-    kept = slice(None) if documents is None else documents[owners]
-    return Block(starts[kept], stops[kept])
+def whole_sentences(index: Index, documents: Flags | None = None) -> Iterator[Block]:
+    """Those of all documents, or of the chosen ones, some at a time."""
+    for first in range(0, len(index.sentences) - 1, _SENTENCES):
+        checkpoint()
+        edges = index.sentences[first : first + _SENTENCES + 1].astype(np.int64)
+        owners = index.documents.at(edges[:-1])
+        stops = np.minimum(edges[1:], index.documents.boundaries[owners + 1])
+        kept = slice(None) if documents is None else documents[owners]
+        yield Block(edges[:-1][kept], stops[kept])
 
 
 def blocks_of(index: Index, documents: Flags | None = None) -> list[Block]:
-    starts, stops = in_pieces(*whole_sentences(index, documents))
-    offsets = offsets_of(stops - starts)
-    cuts = distinct(np.append(offsets.searchsorted(np.arange(0, offsets[-1], _BLOCK)), len(starts)))
-    return [Block(starts[first:last], stops[first:last]) for first, last in pairwise(cuts.tolist())]
+    blocks = []
+    for sentences in whole_sentences(index, documents):
+        starts, stops = in_pieces(*sentences)
+        offsets = offsets_of(stops - starts)
+        cuts = distinct(np.append(offsets.searchsorted(np.arange(0, offsets[-1], _BLOCK)), len(starts)))
+        blocks += [Block(starts[first:last], stops[first:last]) for first, last in pairwise(cuts.tolist())]
+    return blocks

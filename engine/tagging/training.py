@@ -34,7 +34,8 @@ def train(corpus: "Corpus") -> Model:
     """It learns lemmas and noun phrases too, if the input has `lemma` and `chunk`."""
     index = corpus.index
     tags = index.layers.get("tag")
-    if not tags or not len((tagged := _complete(whole_sentences(index, corpus.mask), tags)).starts):
+    sentences = Block(*map(np.concatenate, zip(*whole_sentences(index, corpus.mask), strict=True)))
+    if not tags or not len((tagged := _complete(sentences, tags)).starts):
         raise InputError(f"{corpus.name} has no tags to learn from; give word/TAG, vertical or CoNLL-U text")
     report("Counting", 0.2)
     tagger = CountedTagger.learn(tagged.read(index.cased_words), _coded(tagged.read(tags)))

@@ -168,3 +168,9 @@ def test_a_proof_of_an_edited_text_equals_a_reading_of_the_whole(english, monkey
 def test_did_you_mean(english, query, advice):
     hits = english.search(query)
     assert (len(hits), hits.query.text, hits.advice) == (0, query, advice)
+
+
+def test_a_word_of_another_script_gets_no_english_correction(english):
+    assert [(row.word, row.suggestions) for row in english.spell("We met Дудо at the дача.").rows()] == [
+        ("дача", [])
+    ]
