@@ -108,6 +108,6 @@ def unspelled(spellings: Sequence[str]) -> tuple[list[str], list[str]]:
     unusual = [n for n, form in enumerate(written) if not form.isascii()]
     for n, word in zip(unusual, in_bulk(standard, [written[n] for n in unusual]), strict=True):
         words[n] = word or written[n]
-    for n, (_, word) in irregular.items():
-        words[n] = word
+    for n, (form, word) in irregular.items():
+        words[n] = word or form or "_"  # Only a boundary's word is empty.
     return written, words

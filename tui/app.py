@@ -92,6 +92,9 @@ class Browser(App[None], inherit_bindings=False):
     def on_mount(self) -> None:
         self._arrive()
         visit, self._visit = self._visit, None
+        if visit and visit.source != self.place.corpus.source:
+            self.say(f"The last corpus, {visit.source}, cannot be opened now.")
+            visit = None
         if visit:
             self.route.resume(visit)
         if self.place.hits is None and not (visit and visit.shows_something):

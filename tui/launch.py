@@ -59,10 +59,7 @@ def browse(words: list[str]) -> int:
 
     from firth.tui.app import Browser
 
-    visit = None if words else memory.last_visit()
-    browser = Browser(
-        corpus, hits, options, settings, visit if visit and visit.source == corpus.source else None
-    )
+    browser = Browser(corpus, hits, options, settings, None if words else memory.last_visit())
     browser.run()
     return browser.return_code or 0
 

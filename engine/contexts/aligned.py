@@ -80,7 +80,22 @@ class Aligned:
     def pattern(self) -> tuple[str, str]:
         """What stands before the node and after it, such as `a` and `{economy|defense} and`."""
         left = self._slots(range(self.left_columns)[::-1])
-        return " ".join(left[::-1]), " ".join(self._slots(range(self.left_columns, len(self.names))))
+        right = self._slots(range(self.left_columns, len(self.names)))
+        if not (left or right):  # A loose class still shows the commonest of its neighbours.
+            beside = (
+                range(len(self.names))[max(n, 0) : n + 1] for n in (self.left_columns - 1, self.left_columns)
+            )
+            left, right = ([slot for column in side for slot in self._commonest(column)] for side in beside)
+        return " ".join(left[::-1]), " ".join(right)
+
+    def _commonest(self, column: int) -> list[str]:
+        ids, counts = (values[:2] for values in self.distributions[column])
+        words = self._written(ids[counts > 1])
+        return ["{" + "|".join([*words, "…"]) + "}"] * bool(words)
+
+    def _written(self, ids: Ints) -> list[str]:
+        words = self.attribute.lexicon.strings.take(ids)
+        return [_SIGNS.sub(r"\\\g<0>", word).strip() or "␣" for word in words]
 
     def _slots(self, outward: range) -> list[str]:
         """The further from the node, the more lines must agree for a column to be worth reading."""
@@ -104,5 +119,4 @@ class Aligned:
         is_common = (shares >= max(_LEAST_SHARE, shares.max(initial=0) / 4)) & (counts > 1)
         is_telling = (shares > _LEAST_LIFT * usual) & (is_next | (ids >= lexicon.first_word))
         kept = np.flatnonzero((shares > 0.5) | is_common & is_telling)[:_ALTERNATIVES]
-        words = [_SIGNS.sub(r"\\\g<0>", word).strip() or "␣" for word in lexicon.strings.take(ids[kept])]
-        return words, shares[kept].sum()
+        return self._written(ids[kept]), shares[kept].sum()

@@ -104,6 +104,10 @@ class Draft:
         try:
             data = text.encode(self.encoding)
         except (UnicodeError, LookupError):
+            if path.exists() and not overwrite:
+                raise InputError(
+                    f"{self.encoding} lacks a character. Set overwrite to yes to save it as UTF-8."
+                ) from None
             data, self.encoding = text.encode("utf-8", "replace"), "utf-8"
         with new_file(path, overwrite=True) as file:
             file.write(data)

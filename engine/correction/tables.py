@@ -131,6 +131,11 @@ def typos(corpus: "Corpus", options: TypoOptions) -> ArrayTable:
     ids, odds, meant = ids[order], odds[order], meant[order]
     corrections = [words.words[number] for number in meant.tolist()]
 
+    f_meant = words.counts[meant]
+    for row in np.flatnonzero(f_meant == 0).tolist():
+        if "'" in corrections[row]:  # which the corpus has as two tokens
+            f_meant[row] = len(corpus.search(f'"{corrections[row]}"'))
+
     def hits(row: int, column: str | None) -> "Hits":
         if column != "f_correction":
             return corpus.hits_of(attribute, int(words.corpus_ids[ids[row]]))
@@ -140,7 +145,7 @@ def typos(corpus: "Corpus", options: TypoOptions) -> ArrayTable:
         WORD: Labels(words.corpus_ids[ids], attribute.lexicon.strings.take),
         Column("correction", str, "the word that was most likely meant"): Labels.of(corrections),
         Column("f", int, "how often it is written so"): words.counts[ids],
-        Column("f_correction", int, "how often that word occurs"): words.counts[meant],
+        Column("f_correction", int, "how often that word occurs"): f_meant,
         Column(
             "bits", float, "the evidence for a slip and against a new word; each bit doubles the odds"
         ): odds / np.log(2),

@@ -102,11 +102,10 @@ class Study:
         for row, position in rows:
             placed.setdefault(position, []).append(row)
         self.adrift, self._placed = placed.pop(NOWHERE, []), placed
-        sources = {own, *(row.source for row, _ in rows)}
-        query = "SELECT source, label, name FROM names WHERE headword = ? ORDER BY source = ?"
-        names = {
-            n: name for source, n, name in database.execute(query, [self.headword, own]) if source in sources
-        }
+        sources = {row.source for row, _ in rows}
+        query = "SELECT source, label, name FROM names WHERE headword = ? ORDER BY source = ?, rowid"
+        found = database.execute(query, [self.headword, own])
+        names = {n: name for source, n, name in found if source in sources or store.covers(own, source)}
         self.names = {label: name for label, name in sorted(names.items()) if name}
         self.revision = revision
 

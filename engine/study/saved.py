@@ -45,19 +45,22 @@ class Search(NamedTuple):
 
 
 def saved_searches(corpus: "Corpus") -> list[tuple[str, Search]]:
-    """Those of this corpus, and of any that it has grown from."""
+    """Those of this corpus, under any earlier name, and of any that it has grown from."""
     if not store.exists():
         return []
     own = store.source_of(corpus.index)
     with store.opened() as database:
-        rows = database.execute("SELECT * FROM saved ORDER BY source = ?", [own]).fetchall()
-    found = {(name, kind): value for source, kind, name, value in rows if store.covers(own, source)}
+        rows = database.execute("SELECT * FROM saved ORDER BY source = ?, rowid", [own]).fetchall()
+    ours = (row for row in rows if store.covers(own, row[0]) or store.is_renamed(row[0], own))
+    found = {(name, kind): value for _, kind, name, value in ours}
     return [(name, Search(**json.loads(value))) for (name, _), value in sorted(found.items()) if value]
 
 
 def save(corpus: "Corpus", name: str, search: Search, overwrite: bool = False) -> None:
     if not (name := " ".join(name.split())):
         raise UsageError("give it a name")
+    if corpus.source == "-":
+        raise UsageError("piped text has no name to save this under; use `firth index - --name NAME` first")
     if search == Search([]):
         raise UsageError("there is nothing to save; type a query, or choose some texts")
     if not overwrite and any((other, s.kind) == (name, search.kind) for other, s in saved_searches(corpus)):

@@ -64,7 +64,7 @@ def labels(corpus: "Corpus", options: LabelOptions) -> ArrayTable:
     adrift = Counter(row.anchor.document for row, d in zip(rows, texts, strict=True) if d is None)
     facts: dict[str, object] = {"adrift": adrift.total()}
     if adrift:
-        data[Column("status", str)] = Labels.of(["text changed" if d is None else "" for d in texts])
+        data[Column("status", str)] = Labels.of(["changed or gone" if d is None else "" for d in texts])
         names = ", ".join(list(adrift)[:3]) + " and others" * (len(adrift) > 3)
         facts["note"] = f"labels whose text has changed or gone are kept: {adrift.total():,} in {names}"
     return ArrayTable(data, Origin("labels", corpus, options, None, facts))

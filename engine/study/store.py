@@ -1,9 +1,8 @@
 """The one SQLite file that holds a user's work."""
 
 import json
-import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -65,9 +64,19 @@ def revise(database: "Connection") -> str:
 
 
 def source_of(index: Index) -> str:
-    """What a corpus was read from. A sample goes by its name, since its files move with each install."""
+    """What a corpus was read from: each path, with the number that the file system knows it by.
+
+    A sample goes by its name, since its files move with each install.
+    """
     samples = {str(home.sample_path(name)): name for name in home.SAMPLES}
-    return json.dumps(sorted(samples.get(path, path) for path in index.manifest["paths"]))
+    paths = sorted(samples.get(path, path) for path in index.manifest["paths"])
+    return json.dumps({path: _number(path) for path in paths})
+
+
+def _number(path: str) -> int | None:
+    with suppress(OSError):
+        return 0 if path in home.SAMPLES else Path(path).stat().st_ino
+    return None
 
 
 def covers(outer: str, inner: str) -> bool:
@@ -81,4 +90,10 @@ def overlap(first: str, second: str) -> bool:
 
 
 def has_moved(source: str) -> bool:
-    return not any(path in home.SAMPLES or os.path.exists(path) for path in json.loads(source))  # noqa: PTH110
+    """Whether its paths are gone, or now name something else."""
+    return all(number is None or _number(path) != number for path, number in json.loads(source).items())
+
+
+def is_renamed(old: str, new: str) -> bool:
+    numbers = [list(json.loads(source).values()) for source in (old, new)]
+    return all(numbers[0]) and numbers[0] == numbers[1] and has_moved(old)

@@ -11,6 +11,7 @@ from firth.engine.index.attributes import Attribute
 from firth.engine.index.index import Index
 from firth.engine.index.lexicon import Lexicon
 from firth.engine.query.matches import Marks, Spans
+from firth.engine.spelling import lower
 from firth.engine.tagging.layers import Annotation
 
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ class Relation:
     def having(self, spans: Spans, name: str) -> Spans:
         """The matches with this partner, which is marked."""
         rows, partners, ids = self.links(spans)
-        number = self.lexicon.find(name)
+        number = self.lexicon.find(lower(name, self.lexicon.language))
         is_wanted = ids == (-1 if number is None else number)
         rows, partners = rows[is_wanted], partners[is_wanted]
         is_new = run_starts(rows)

@@ -115,11 +115,11 @@ def relation_arrays(parse: Parse, lemmas: Attribute) -> dict[str, Ints]:
         kept = np.sort(nodes[kept].astype(np.int64) << 32 | kept) & 0xFFFFFFFF
         names, rows = _joined_names(lemmas, [part[kept] for part in parts])
         vocabulary = Vocabulary(Strings.of(names), lemmas.lexicon.language)
-        ids = vocabulary.ids[rows]
-        arrays |= vocabulary.lexicon.arrays(relation) | {
+        lexicon, ids = vocabulary.lower_lexicon, vocabulary.lower_ids[rows]  # Cold War and cold war are one.
+        arrays |= lexicon.arrays(relation) | {
             f"{relation}.nodes": nodes[kept].astype(np.int32),
             f"{relation}.distances": (parts[0][kept] - nodes[kept]).astype(np.int16),
             f"{relation}.ids": ids,
-            f"{relation}.counts": np.bincount(ids, minlength=len(vocabulary.lexicon)),
+            f"{relation}.counts": np.bincount(ids, minlength=len(lexicon)),
         }
     return arrays

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from firth.engine import Table, cache, index_corpus, list_corpora, remove_corpus
+from firth.engine import Table, cache, home, index_corpus, list_corpora, remove_corpus
 from firth.engine.catalog import Listing
 from firth.engine.description import cache_table, facts_table, listing_table
 from firth.engine.errors import InputError, UsageError
@@ -53,7 +53,11 @@ def _cache(arguments: Namespace) -> Table | None:
     entries = cache.cached()
     if arguments.path is not None:
         path = Path(arguments.path).expanduser()
-        roots = (path.absolute(), path.resolve())
+        roots = [
+            path.absolute(),
+            path.resolve(),
+            *[home.sample_path(path.name)] * (str(path) in home.SAMPLES),
+        ]
         entries = [entry for entry in entries if any(map(Path(entry.source).is_relative_to, roots))]
         if not entries:
             raise InputError(f"nothing of {arguments.path} is in the cache; `firth cache` lists what is")

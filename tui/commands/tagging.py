@@ -1,8 +1,9 @@
 """The commands that tag, train and parse."""
 
 from argparse import Namespace
+from contextlib import suppress
 
-from firth.engine import Corpus, Table, UsageError
+from firth.engine import Corpus, InputError, Table, UsageError
 from firth.engine.export import new_file
 from firth.engine.options import Options
 from firth.engine.tagging.profile import ProfileOptions
@@ -24,7 +25,8 @@ def _train(arguments: Namespace) -> None:
             corpus.is_named or arguments.reader or corpus.source == "-"
         ):
             arguments.reader = "tagged"  # A small file with tags of its own looks like plain text.
-            corpus = opened(arguments)
+            with suppress(InputError):  # If it is plain text, training says so.
+                corpus = opened(arguments)
         model = corpus.train()
         model.save(file)
     extras = ["lemmas"] * bool(model.lemmatizer) + ["noun phrases"] * bool(model.bracketer)

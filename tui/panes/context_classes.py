@@ -72,7 +72,7 @@ class ClassesPane(ContextView):
 
     def lay_out(self, width: int, height: int) -> None:
         left, right = (max([7, *(cell_len(sides[n]) for sides in self._sides)]) for n in (0, 1))
-        room = width - _NUMBERS - 3 - (min(width // 4, 45) if self.options.topic else 0)
+        room = width - _NUMBERS - 3 - (min(width // 4, 45) if self.options.topic and width >= 60 else 0)
         self._left = min(left, max(room - right, room // 2), _WIDEST_SIDE)
         self._right = min(right, room - self._left, _WIDEST_SIDE)
 

@@ -14,7 +14,7 @@ from firth.engine.query.positions import position_name
 from firth.engine.query.steps import Labelled
 from firth.engine.study.labels import UNLABELLED
 from firth.tui.actions import Action
-from firth.tui.layout import Line, abridged, fit, shown, width_of, wrap
+from firth.tui.layout import Line, abridged, fit, percent, shown, width_of, wrap
 from firth.tui.panes.pane import Analysis, paragraph
 from firth.tui.panes.passages import Highlight, citation, document_label, highlights_of, passages
 from firth.tui.panes.text import TextPane
@@ -55,7 +55,7 @@ def shares(hits: Hits) -> Line:
     line.append((f"{shown(study.headword)}: {done:,} of {len(hits):,} labelled ", "muted"))
     for row in table.rows():
         name = shown(study.names.get(row.digit, ""))
-        line += [(f" {row.digit}", "key"), (f" {name}" * bool(name) + f" {row.percent:.0f}% ", "")]
+        line += [(f" {row.digit}", "key"), (f" {name}" * bool(name) + f" {percent(row.percent / 100)} ", "")]
     return line
 
 

@@ -22,7 +22,7 @@ _NARROWEST, _WIDEST = 18, 34  # cells of a list
 _GAP = 2
 _SHORTEST, _LONGEST = 3, 40  # rows of a list
 _MINOR = 0.01  # A relation with less than this share of the links is likely a slip of the parser's.
-_PRONOUNS = {"I", "you", "he", "she", "it", "we", "they", "this", "that", "who", "whom", "which", "what"}
+_PRONOUNS = {"i", "you", "he", "she", "it", "we", "they", "this", "that", "who", "whom", "which", "what"}
 _RANKS = {"logdice": "logDice", "f": "frequency", "mi": "MI", "t": "t"}
 
 
@@ -96,7 +96,6 @@ class ProfilePane(Analysis):
             if not rank:
                 name, style = self._lists[which][0], "key" if which == self._chosen else "strong"
                 count = f" {self._links[name]:,}"
-                count *= len(name + count) <= self._width
             elif rank <= min(self._depth, len(self._rows[which])):
                 cells = self._rows[which][rank - 1]
                 name, count = shown(cells.word), f" {cells.f:,}"

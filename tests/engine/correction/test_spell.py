@@ -174,3 +174,10 @@ def test_a_word_of_another_script_gets_no_english_correction(english):
     assert [(row.word, row.suggestions) for row in english.spell("We met Дудо at the дача.").rows()] == [
         ("дача", [])
     ]
+
+
+def test_a_correction_of_two_tokens_is_counted(corpus):
+    table = corpus(
+        "I didn't see the man. We didn't go to the sea. They did'nt say so, and it didn't matter."
+    ).typos()
+    assert [(row.correction, row.f_correction) for row in table.rows()] == [("didn't", 3)]

@@ -356,3 +356,10 @@ def test_other_layouts_of_annotation(corpus, name, text):
 )
 def test_files_as_they_really_come(corpus, name, text, expected):
     assert texts(corpus({name: text})) == expected
+
+
+@pytest.mark.parametrize("part", ["", "\u00ad"])
+def test_an_empty_part_of_a_written_form_is_still_a_token(corpus, part):
+    rest = "\t_" * 8
+    opened = corpus({"a.conllu": f"1-2\tal{rest}\n1\t{part}{rest}\n2\t{part}{rest}\n3\tmar{rest}\n"})
+    assert opened.tokens == 3 and [line.left for line in opened.search("mar").lines()] == ["al"]

@@ -81,6 +81,11 @@ def test_labels_follow_a_moved_folder_and_a_renamed_file(folder):
     moved = root.rename(root.with_name("moved"))
     (moved / "a.txt").rename(moved / "z.txt")
     assert counts(open_corpus(moved)) == {"money": 2, "shore": 1}
+    root.mkdir()
+    (root / "b.txt").write_text("A new project about a bank.")
+    open_corpus(root).search("bank").label(5)
+    assert counts(open_corpus(moved)) == {"money": 2, "shore": 1}
+    assert counts(open_corpus(shutil.copytree(root, root.with_name("copy")))) == {}
 
 
 def test_a_label_whose_text_has_changed_is_kept_and_reported(folder, firth):
@@ -91,8 +96,8 @@ def test_a_label_whose_text_has_changed_is_kept_and_reported(folder, firth):
     assert counts(changed) == {"money": 1, "shore": 0}
     assert [(row.position, row.status) for row in changed.labels().rows()] == [
         (7, ""),
-        (None, "text changed"),
-        (None, "text changed"),
+        (None, "changed or gone"),
+        (None, "changed or gone"),
     ]
     assert "2 in a.txt" in firth("labels", root)[2]
     (root / "a.txt").write_text(BANKS["a.txt"])

@@ -1,6 +1,6 @@
 import pytest
 
-from firth.engine import UsageError, index_corpus
+from firth.engine import UsageError, index_corpus, open_corpus
 from firth.engine.study.saved import Search, find, forget, save, saved_searches
 
 TEXTS = {"old/a.txt": "Strong tea. strong wind.", "new/b.txt": "Strong tea."}
@@ -38,3 +38,9 @@ def test_a_name_is_not_reused_unasked_and_corpora_do_not_share(corpus):
     assert saved_searches(opened) == [("q", first)] and saved_searches(corpus("tea")) == []
     forget(opened, "q", "query")
     assert saved_searches(opened) == []
+
+
+def test_a_saved_search_follows_its_renamed_folder(folder):
+    opened = open_corpus(root := folder(TEXTS))
+    save(opened, "q", search := Search.of(opened, opened.search("tea")))
+    assert saved_searches(open_corpus(root.rename(root.with_name("moved")))) == [("q", search)]

@@ -97,7 +97,7 @@ def test_a_profile_s_relations(corpus):
 @pytest.mark.parametrize("where", [(), ("doc<genesis-20",)])
 def test_scores_agree_with_a_count_of_the_triples(genesis, where):
     corpus = genesis.where(*where)
-    pairs = Counter((t.subject, t.verb) for t in corpus.triples().rows() if t.subject)
+    pairs = Counter((t.subject, t.verb.lower()) for t in corpus.triples().rows() if t.subject)
     total, node = pairs.total(), sum(f for (subject, _), f in pairs.items() if subject == "he")
     rows = corpus.search('[lemma="he"]').profile(relation="subject of").rows()
     assert {row.word: row.f for row in rows} == {verb: f for (word, verb), f in pairs.items() if word == "he"}
@@ -120,7 +120,7 @@ def test_each_row_opens_its_lines(genesis):
 def test_contrast_by_object(genesis):
     table = genesis.search("bread").contrast("water", unit="object", min_freq=1)
     triples = Counter(
-        (t.object, "_".join(filter(None, [t.verb, t.preposition]))) for t in genesis.triples().rows()
+        (t.object, "_".join(filter(None, [t.verb, t.preposition])).lower()) for t in genesis.triples().rows()
     )
     assert table.rows()[0].word == "eat"
     for number, row in enumerate(table.rows()):
@@ -159,3 +159,8 @@ async def test_the_profile_pane(genesis, size):
         assert screen.current.split()[:2] == [f"▌{row.word}", str(row.f)]
         await screen.press("backspace", "G", "left", "pagedown", "g", "s")
         assert screen.browser.place.pane.options.sort == "f"
+
+
+def test_a_profile_counts_a_word_with_and_without_its_capital_as_one(corpus):
+    table = corpus("The Cold War ended. We fought a cold war.").search("war").profile(relation="modifiers")
+    assert [(row.word, row.f) for row in table.rows()] == [("cold", 2)] and len(table.hits(0)) == 2
