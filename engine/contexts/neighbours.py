@@ -9,7 +9,6 @@ from firth.engine.contexts.sparse import Sparse
 from firth.engine.contexts.windows import blocks
 from firth.engine.index.index import Index
 from firth.engine.index.sorted_text import SortedText
-from firth.engine.room import require_memory
 from firth.engine.work import Task
 
 _BLOCK = 1 << 20
@@ -24,7 +23,6 @@ class Neighbours(NamedTuple):
 
 def neighbours_of(index: Index, text: SortedText) -> Neighbours:
     """The suffix array has each pair of words in one run, so only a run's first suffix is read."""
-    require_memory(4 * len(text.positions), "compare the words")
     words, width = index.words, index.words.boundary + 1
     pairs, sizes = [], []
     for block in blocks(len(text.positions), "Counting neighbours", _BLOCK):

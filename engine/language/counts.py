@@ -110,7 +110,7 @@ def counts_of_counts(counts: Ints, most: int) -> Ints:
 
 def _count(text: TrainingText, order: int) -> Arrays:
     suffixes, lcp = text.sorted.positions, text.sorted.short_lcp
-    require_memory(2 * order * len(suffixes), "count the n-grams")
+    require_memory(order * len(suffixes), "count the n-grams")
     # Of an n-gram's occurrences, exactly one shares fewer than n words with the suffix ranked before it.
     # So the distinct words before an n-gram are its occurrences where that holds one position earlier.
     lcp_after = np.zeros(text.size + 1, np.uint8)

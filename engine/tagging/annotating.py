@@ -71,7 +71,7 @@ class Annotator:
     def _numbers(self, name: str, stage: str, label: Callable[[Block], Ints]) -> Ints:
         """A number for each position. It is -1 in the texts that the model is not for."""
         texts = self._texts(f"{name}s")
-        self._index.require_memory(12 if name == "lemma" else 8, f"find the {name}s")
+        self._index.require_memory(13 if name == "lemma" else 7, f"find the {name}s")
         numbers = np.full(len(self._index.text), -1, np.int32 if name == "lemma" else np.int16)
         self._each_block(stage, texts, lambda block: numbers.put(block.positions, label(block)))
         return numbers
@@ -142,7 +142,7 @@ class Annotator:
     def parse(self) -> Parse:
         """The input's dependencies, and the English model's in the texts that came with none."""
         index, size = self._index, len(self._index.text)
-        index.require_memory(14, "parse the texts")
+        index.require_memory(17, "parse the texts")
         parse = Parse(np.zeros(size, np.uint8), np.zeros(size, np.int16), np.zeros(size, np.bool_))
         texts = np.ones(len(index.documents), np.bool_)
         if (labels := index.layers.get("deprel")) and (heads := index.layers.get("head")):
