@@ -1,6 +1,7 @@
 """A corpus: an index, seen whole or through a mask of documents."""
 
 from functools import cached_property
+from threading import Lock
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -308,11 +309,15 @@ class Corpus:
                         batch, size = [], 0
             yield [*batch, (0, 0)]
 
-        def count(batch: list[tuple[int, int]]) -> Ints:
-            ids = np.concatenate([attribute.between(*run) for run in batch])
-            return np.bincount(ids, minlength=attribute.boundary + 1)[:-1].astype(np.int32)
+        total, lock = np.zeros(attribute.boundary + 1, np.int64), Lock()
 
-        return np.asarray(np.sum(on_all_cores(count, batches()), axis=0, dtype=np.int64))
+        def count(batch: list[tuple[int, int]]) -> None:
+            counts = np.bincount(np.concatenate([attribute.between(*run) for run in batch]))
+            with lock:
+                total[: len(counts)] += counts
+
+        on_all_cores(count, batches())
+        return total[:-1]
 
     # Structure, for positions in text order
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from firth.engine.arrays import NOTHING, Ints, distinct
+from firth.engine.arrays import NOTHING, Flags, Ints, distinct
 from firth.engine.query.matcher import Matcher, anchors
 from firth.engine.query.matches import Spans, SuffixRanges
 from firth.engine.query.plan import Plan, longest, parts_of, plan, rarity
@@ -33,12 +33,16 @@ def evaluate(query: Query, corpus: "Corpus") -> Spans | SuffixRanges:
         spans = in_text_order(evaluate(Query("", companion, within_sentence=query.within_sentence), corpus))
         has_it = corpus.count_by_document(spans.starts) > 0
         mask = has_it if mask is None else mask & has_it
-    if found is not None and mask is None:
-        return found
-    spans = _in_text(planned, corpus, query.within_sentence) if found is None else found.in_text_order()
     if mask is None:
-        return spans
-    return spans.take(np.flatnonzero(mask.repeat(corpus.count_by_document(spans.starts))))
+        return _in_text(planned, corpus, query.within_sentence) if found is None else found
+
+    def is_in_view(positions: Ints) -> Flags:
+        return mask.repeat(corpus.count_by_document(positions))
+
+    if found is not None:
+        return found.in_text_order(is_in_view)
+    spans = _in_text(planned, corpus, query.within_sentence)
+    return spans.take(np.flatnonzero(is_in_view(spans.starts)))
 
 
 def in_text_order(matches: Spans | SuffixRanges) -> Spans:

@@ -1,11 +1,11 @@
 """Matches: as ranges of the suffix array for as long as possible, and as positions otherwise."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from firth.engine.arrays import Ints, concatenate_slices, offsets_of, ranges
+from firth.engine.arrays import Flags, Ints, concatenate_slices, offsets_of, ranges
 from firth.engine.room import require_memory
 
 _BYTES_A_HIT = 35  # in the leanest analysis
@@ -69,8 +69,9 @@ class SuffixRanges:
             used = np.flatnonzero(np.diff(rows))
             yield concatenate_slices(self._suffixes, shifts[used] + rows[used], shifts[used] + rows[used + 1])
 
-    def in_text_order(self) -> Spans:
+    def in_text_order(self, choose: Callable[[Ints], Flags] | None = None) -> Spans:
+        """`choose` flags the positions to keep, before they take the room of spans."""
         require_memory(_BYTES_A_HIT * len(self), f"work on {len(self):,} hits")
         positions = concatenate_slices(self._suffixes, self._starts, self._stops)
         positions.sort()
-        return self._spans(positions)
+        return self._spans(positions.compress(choose(positions)) if choose else positions)

@@ -29,7 +29,7 @@ class RepeatOptions(ListOptions):
 def repeats(corpus: "Corpus", options: RepeatOptions) -> ArrayTable:
     """The maximal repeats: passages that would occur less often with one more token at either end."""
     attribute = corpus.attribute(options.by, options.case)
-    corpus.index.require_memory(14, "find the repeats")
+    corpus.index.require_memory(17, "find the repeats")
     text, origin = corpus.sorted_text(attribute), Origin("repeats", corpus, options)
     if options.histogram:
         return _histogram(corpus, text.positions, text.exact_lcp(), origin)
