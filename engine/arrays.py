@@ -21,6 +21,10 @@ def offsets_of(sizes: Ints | Sequence[int]) -> Ints:
     return offsets
 
 
+def slices(size: int, step: int) -> list[slice]:
+    return [slice(start, min(start + step, size)) for start in range(0, size, step)]
+
+
 def ranges(starts: Ints, stops: Ints) -> Ints:
     """The numbers in each [start, stop), one range after another."""
     sizes = (stops - starts).astype(np.int64, copy=False)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from firth.engine.arrays import Ints
+from firth.engine.arrays import Ints, slices
 from firth.engine.contexts.measures import Contexts, Measure
 from firth.engine.contexts.options import MeasureOptions
 from firth.engine.errors import UsageError
@@ -21,9 +21,9 @@ BLOCK = 20_000  # lines
 
 def blocks(count: int, stage: str, size: int = BLOCK) -> Iterator[slice]:
     """A long job in short stretches, with its progress."""
-    for start in range(0, count, size):
-        report(stage, start / count)
-        yield slice(start, min(start + size, count))
+    for block in slices(count, size):
+        report(stage, block.start / count)
+        yield block
 
 
 def measure_of(corpus: "Corpus", options: MeasureOptions, case: bool = False) -> Measure:

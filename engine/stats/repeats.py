@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from firth.engine.arrays import Ints
+from firth.engine.arrays import Ints, slices
 from firth.engine.index.sorted_text import gathered
 from firth.engine.options import option, whole_number
 from firth.engine.stats.counting import ListOptions
@@ -46,7 +46,11 @@ def repeats(corpus: "Corpus", options: RepeatOptions) -> ArrayTable:
     rows = np.sort(starts.astype(np.int64) << 32 | np.arange(len(starts))[::-1]) & 0xFFFFFFFF
     rows = len(starts) - 1 - rows  # alphabetical: a passage is found after its extensions
     if not options.punctuation:
-        words_before = (ids >= attribute.lexicon.first_word).cumsum(dtype=np.int32)
+        words_before = np.zeros(len(ids), np.int32)
+        for block in slices(len(ids), 1 << 20):  # One long sum would keep other threads waiting.
+            words_before[block] = words_before[block.start - 1] + np.cumsum(
+                ids[block] >= attribute.lexicon.first_word
+            )
         at = text.positions[starts[rows]] - 1
         rows = rows[gathered(words_before, at + lengths[rows]) > gathered(words_before, at)]
     passages = Passages(corpus, attribute, text, starts[rows], stops[rows], lengths[rows])

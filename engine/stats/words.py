@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from firth.engine.arrays import Flags, Ints, offsets_of, ranges
+from firth.engine.arrays import NOTHING, Flags, Ints, offsets_of, ranges, slices
 from firth.engine.errors import UsageError
 from firth.engine.index.attributes import Attribute, IdSet
 from firth.engine.index.sorted_text import SortedText, gathered
@@ -18,11 +18,13 @@ from firth.engine.stats.dispersion import residual_idf
 from firth.engine.stats.measures import mutual_information, t_score
 from firth.engine.stats.units import document_counts, unit_frequencies
 from firth.engine.table import ArrayTable, Column, Computed, Labels, Origin, Values
+from firth.engine.work import on_all_cores
 
 if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
     from firth.engine.hits import Hits
 
+_BLOCK = 1 << 14  # n-grams, whose words stay in the cache from one offset to the next
 LONGEST_TEXT = 100_000  # tokens that are spelt out. A text of one word has a repeat of every length.
 
 F = Column("f", int, "how often it occurs")
@@ -134,11 +136,17 @@ def _ngrams(corpus: "Corpus", attribute: Attribute, options: WordOptions) -> _Li
         kept = ranks.searchsorted(starts) < ranks.searchsorted(stops)
         starts, stops = starts[kept], stops[kept]
     at = text.positions[starts].astype(np.int64)
-    rows, first_id = np.arange(len(at)), options.first_id(attribute)
-    for offset in range(n):
-        ids = attribute.at(at[rows] + offset)
-        if not len(rows := rows[(ids >= first_id) & (ids != attribute.boundary)]):
-            break
+
+    def listed(block: slice) -> Ints:
+        """Those that cross no boundary, and have no punctuation unless it is wanted."""
+        rows = np.arange(block.start, block.stop)
+        for offset in range(n):
+            ids = attribute.at(at[rows] + offset)
+            if not len(rows := rows[(ids >= options.first_id(attribute)) & (ids != attribute.boundary)]):
+                break
+        return rows
+
+    rows = np.concatenate([NOTHING, *on_all_cores(listed, slices(len(at), _BLOCK))])
     rows = rows[_passes(attribute, options, lambda offset: attribute.at(at[rows] + offset), len(rows))]
     passages = Passages(corpus, attribute, text, starts[rows], stops[rows], np.broadcast_to(n, len(rows)))
     f = passages.stops - passages.starts

@@ -18,7 +18,6 @@ from firth.engine.language import classes, classing, counts, ngrams
 from firth.engine.language.held_out import split, tuning_split
 from firth.engine.language.mixing import Opinion, fit_weights
 from firth.engine.language.models import (
-    NO_WORD,
     indexed_text,
     language_model,
     rank_of,
@@ -27,6 +26,7 @@ from firth.engine.language.models import (
     word_ids,
 )
 from firth.engine.language.options import MODELS
+from firth.engine.language.predictor import NO_WORD
 from firth.engine.language.training import TrainingText
 
 

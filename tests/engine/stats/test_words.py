@@ -27,7 +27,9 @@ def viewed(corpus, token_lists, case, is_subcorpus):
 
 
 @given(documents, st.integers(1, 4), st.integers(1, 7), st.booleans(), st.booleans(), st.booleans())
-def test_ngrams_against_counting(corpus, token_lists, n, least, case, is_subcorpus, punctuation):
+def test_ngrams_against_counting(corpus, monkeypatch, token_lists, n, least, case, is_subcorpus, punctuation):
+    monkeypatch.setattr("firth.engine.index.sorted_text._BLOCK", 3)
+    monkeypatch.setattr("firth.engine.index.sorted_text._STRETCH_BITS", 2)
     opened, lists = viewed(corpus, token_lists, case, is_subcorpus)
     table = opened.words(n=n, min_freq=least, case=case, punctuation=punctuation)
     expected = {
