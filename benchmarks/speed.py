@@ -31,7 +31,7 @@ Empty().run()
 
 
 def indexing(folder, scratch):
-    run(FIRTH, "kwic", "speeches", "tea")  # compiles the kernels, which happens once an installation
+    run(FIRTH, "kwic", "speeches", "war")  # compiles the kernels, which happens once an installation
 
     def theirs_once():
         cwb.tokenize(folder, scratch / "large.vrt")
@@ -140,16 +140,16 @@ def commands(folder):
 
 def browser():
     def launch(text, *command):
-        def once():
-            with Terminal(*command) as terminal:
-                return terminal.seconds_until(text)
-
-        return statistics.median(once() for _ in range(7))
+        with Terminal(*command) as terminal:
+            return terminal.seconds_until(text)
 
     heading("An empty Textual app")
-    empty = launch("ready", sys.executable, "-c", EMPTY_APP)
-    for corpus in ("speeches", "large"):
-        report(f"Launch to lines, `{corpus}`", launch("▌", FIRTH, corpus, "the"), empty, "0.67x")
+    for corpus in ("speeches", "large"):  # In turns, so that both meet the same load on the machine.
+        turns = [
+            (launch("▌", FIRTH, corpus, "the"), launch("ready", sys.executable, "-c", EMPTY_APP))
+            for _ in range(11)
+        ]
+        report(f"Launch to lines, `{corpus}`", *map(statistics.median, zip(*turns, strict=True)), "0.67x")
     with Terminal(FIRTH, "large", "the") as terminal:
         terminal.seconds_until("▌")
         terminal.settle(1)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -63,7 +62,7 @@ def read_settings() -> Settings:
         sections.setdefault(pane.title.lower(), []).append(pane.default_options)
     path = settings_file()
     try:
-        given = tomllib.loads(path.read_bytes().decode("utf-8-sig")) if path.exists() else {}
+        given = _parsed(path) if path.exists() else {}
         theme, citations = given.pop("theme", _usual_theme()), given.pop("citations", None)
         if (theme := str(theme).lower()) not in THEMES:
             raise UsageError(f"the theme is one of {', '.join(THEMES)}")
@@ -83,6 +82,12 @@ def read_settings() -> Settings:
         raise InputError(f"{path}: {error}") from None
     file = path.parent / Path(citations).expanduser() if citations else home.folder("state") / "citations.txt"
     return Settings(theme, file, keys, defaults)
+
+
+def _parsed(path: Path) -> dict[str, Any]:
+    import tomllib
+
+    return tomllib.loads(path.read_bytes().decode("utf-8-sig"))
 
 
 def _checked(section: str, table: Mapping[str, Any], views: Sequence[Options]) -> dict[str, Any]:

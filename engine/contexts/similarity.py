@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from firth.engine.arrays import Ints, offsets_of, tally
+from firth.engine.arrays import Ints, offsets_of, ranges, tally
 from firth.engine.contexts.neighbours import Neighbours, neighbours_of
 from firth.engine.contexts.sparse import Sparse
 from firth.engine.contexts.windows import blocks
@@ -102,12 +102,20 @@ class Similarity:
         slopes, intercepts = (np.interp(at, known, values) for values in zip(*lines, (1, 0), strict=True))
         return np.asarray(np.clip(slopes * cosines + intercepts, 0, cosines))
 
-    def shared(self, word: int) -> str:
-        """The neighbours that add most to a word's cosine."""
-        found = []
+    def shared(self, words: Ints) -> list[str]:
+        """For each word, the neighbours that add most to its cosine."""
+        found: list[list[tuple[float, str]]] = [[] for _ in words]
         for side, (own, _), frame in zip(self._sides, self._own, ("{} ~", "~ {}"), strict=True):
-            words, _ = self._company(side.rows(slice(word, word + 1)))
-            parts = words.values * own[words.columns, 0] * (words.columns < len(self._lexicon))
-            best = np.argsort(-parts, kind="stable")[:_SHARED]
-            found += [(-parts[n], frame.format(self._lexicon[words.columns[n]])) for n in best if parts[n]]
-        return " · ".join(text for _, text in sorted(found)[:_SHARED])
+            starts, stops = side.offsets[words], side.offsets[words + 1]
+            entries = ranges(starts, stops)
+            counts = Sparse(
+                offsets_of(stops - starts), side.columns[entries], side.values[entries], side.width
+            )
+            company, owners = self._company(counts)[0], counts.owners()
+            parts = company.values * own[company.columns, 0] * (company.columns < len(self._lexicon))
+            order = np.lexsort((-parts, owners))
+            best = order[(np.arange(len(order)) - counts.offsets[owners] < _SHARED) & (parts[order] > 0)]
+            texts = map(frame.format, self._lexicon.strings.take(company.columns[best]))
+            for owner, part, text in zip(owners[best].tolist(), parts[best].tolist(), texts, strict=True):
+                found[owner].append((-part, text))
+        return [" · ".join(text for _, text in sorted(own)[:_SHARED]) for own in found]

@@ -109,7 +109,7 @@ def similar(corpus: "Corpus", word: str, options: SimilarOptions) -> ArrayTable:
         F: to_word.f[ids],
         COSINE: cosines[ids],
         CLASS: word_classes(corpus.index).labels[ids].astype(np.int64) + 1,
-        SHARED: Labels(ids, lambda chosen: list(map(to_word.shared, chosen.tolist()))),
+        SHARED: Labels(ids, to_word.shared),
     }
     origin = Origin("similar", corpus, options, facts={"word": words.lexicon[number]}, operands=(word,))
     return ArrayTable(data, origin, lambda row, _: corpus.hits_of(words, int(ids[row]))).sort(options.sort)

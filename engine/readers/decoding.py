@@ -3,11 +3,8 @@
 import codecs
 import re
 from collections.abc import Iterator
-from functools import partial
 from itertools import chain
 from typing import IO
-
-import chardet
 
 from firth.engine.readers.document import SkippedFileError, malformed
 from firth.engine.spelling import END
@@ -22,7 +19,13 @@ _ENCODINGS = (
     " cp1257 cp1258 cp874 cp866 koi8-r koi8-u iso8859-2 iso8859-5 iso8859-7 mac-roman gb18030 big5hkscs cp932"
     " euc_jis_2004 iso2022_jp_2 cp949"
 )
-_detect = partial(chardet.detect, prefer_superset=True, include_encodings=_ENCODINGS.split())
+
+
+def _encoding_of(data: bytes) -> str | None:
+    from chardet import detect  # It is slow to load, and the browser starts without it.
+
+    found = detect(data, max_bytes=BLOCK_BYTES, prefer_superset=True, include_encodings=_ENCODINGS.split())
+    return found["encoding"]
 
 
 class TextFile:
@@ -49,7 +52,7 @@ class TextFile:
             data = file.read(BLOCK_BYTES)
             is_last = len(data) < BLOCK_BYTES
             if decoder is None or self.encoding == "ASCII":
-                detected = given or _detect(data, max_bytes=BLOCK_BYTES)["encoding"]
+                detected = given or _encoding_of(data)
                 # A few escape codes are enough for chardet to name no encoding.
                 decoder = codecs.getincrementaldecoder(detected or "utf-8")()
                 if detected and not given and "utf" not in detected.lower() and not data.isascii():

@@ -223,3 +223,12 @@ def test_a_dotplot_as_a_file(firth, folder, tmp_path):
     assert firth("dotplot", folder(HOSTILE), folder(HOSTILE), "--output", "plot.png")[0] == 0
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
     assert firth("dotplot", "texts0", "--output", "plot.csv")[0] == 2
+
+
+def test_the_browser_starts_without_the_slow_libraries():
+    script = (
+        "import sys, firth.tui.app; print(*sorted({'chardet', 'numba', 'psutil', 'lxml'} & {*sys.modules}))"
+    )
+    assert (
+        subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout.strip() == b""
+    )
