@@ -8,7 +8,7 @@ run: $(READY)
 	@$(BIN)/firth $(ARGS)
 
 test: $(READY)
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: $(READY)
 	$(BIN)/ruff check .
