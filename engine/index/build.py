@@ -16,7 +16,7 @@ from firth.engine.errors import InputError
 from firth.engine.index import storage
 from firth.engine.index.collection import Collection
 from firth.engine.index.parts import read_parts
-from firth.engine.index.sizing import least_tokens, require_room
+from firth.engine.index.sizing import require_room, require_room_for
 from firth.engine.index.sorted_text import SortedText, gathered
 from firth.engine.index.strings import Strings
 from firth.engine.index.vocabulary import Vocabulary
@@ -78,7 +78,7 @@ def _batches(files: Sequence[Source]) -> Iterator[list[Source]]:
 def _read(sources: Sources, options: ReadingOptions, folder: Path) -> tuple[Collection, list[Note]]:
     report("Reading", 0)
     files = sorted(sources.files, key=lambda file: (dictionary_key(file.name, options.language), file.name))
-    require_room(least_tokens(files, options), 0, folder)
+    require_room_for(files, options, folder)
     batches = list(_batches(files))
     collection, notes = Collection(), list(sources.skipped)
     metadata_files = []

@@ -21,7 +21,6 @@ MOST_POSITIONS = 2**31 - 1
 _MEMORY_A_TOKEN, _DISK_A_TOKEN = 17, 9.5  # bytes
 _WIDE_FROM, _MEMORY_A_WIDE_TOKEN = 1_350_000_000, 24  # Past 2 GB of code, the sort needs 64-bit offsets.
 _MEMORY_A_VALUE, _DISK_A_VALUE = 4, 5  # for each further attribute
-_SAMPLED_FROM = 100_000_000  # bytes of files; fewer are read in a moment
 _SAMPLES, _SAMPLE_BYTES = 40, 1 << 14
 _PACKED_SAMPLE_BYTES = 1 << 20  # Unpacking reads ahead, which would spoil a smaller sample's ratio.
 
@@ -35,11 +34,17 @@ def require_room(tokens: int, attributes: int, folder: Path) -> None:
     require_disk(tokens * (_DISK_A_TOKEN + attributes * _DISK_A_VALUE), purpose, folder)
 
 
+def require_room_for(files: Sequence[Source], options: ReadingOptions, folder: Path) -> None:
+    """The files are sampled only if a token for each of their bytes would not fit."""
+    try:
+        require_room(sum(file.size for file in files), 0, folder)
+    except InputError:
+        require_room(least_tokens(files, options), 0, folder)
+
+
 def least_tokens(files: Sequence[Source], options: ReadingOptions) -> int:
     """An estimate that errs low. Markup and office files count for nothing until they are read."""
     ends = np.cumsum([0, *(file.size for file in files)])
-    if ends[-1] < _SAMPLED_FROM:
-        return 0
     drawn = ends.searchsorted((np.arange(_SAMPLES) + 0.5) / _SAMPLES * ends[-1]) - 1
     numbers, counts = np.unique(drawn, return_counts=True)
     density = np.average([_density(files[number], options) for number in numbers], weights=counts)

@@ -147,16 +147,14 @@ def test_ctrl_c_does_not_wait_for_the_work_and_leaves_no_file(folder, tmp_path):
 def test_a_build_that_cannot_fit_is_refused_before_it_reads(folder, monkeypatch, lacking, message):
     monkeypatch.setattr(room, lacking, lambda *_: 1_000)
     monkeypatch.setattr(room, "_SURELY_FITS", 0)
-    monkeypatch.setattr(sizing, "_SAMPLED_FROM", 0)
     monkeypatch.setattr("firth.engine.index.build.in_processes", None)
     with pytest.raises(InputError, match=message):
         open_corpus(folder("strong tea. " * 400_000))
 
 
-def test_the_estimate_of_tokens_is_close_and_low(folder, monkeypatch):
+def test_the_estimate_of_tokens_is_close_and_low(folder):
     import gzip
 
-    monkeypatch.setattr(sizing, "_SAMPLED_FROM", 0)
     files = {
         "a.txt": "strong tea, it's said\n" * 400_000,
         "b.vrt": "tea\tNN\ttea\n" * 500_000,
