@@ -7,7 +7,7 @@ import numpy as np
 
 from firth.engine.arrays import Ints, distinct, offsets_of, ranges, run_starts
 from firth.engine.index.attributes import Attribute
-from firth.engine.work import on_all_cores
+from firth.engine.work import checkpoint, on_all_cores
 
 _BLOCK = 1 << 19  # tokens
 
@@ -19,6 +19,16 @@ def _blocks(starts: Ints, stops: Ints) -> list[slice]:
     return [slice(*cut) for cut in pairwise(cuts.tolist())]
 
 
+def _ids_between(attribute: Attribute, start: int, stop: int) -> Ints:
+    if stop - start <= _BLOCK:
+        return distinct(attribute.between(start, stop).astype(np.int32))
+    is_there = np.zeros(attribute.boundary + 1, np.bool_)
+    for first in range(start, stop, _BLOCK):
+        checkpoint()
+        is_there.put(attribute.between(first, min(first + _BLOCK, stop)), True)
+    return np.flatnonzero(is_there)
+
+
 def unit_frequencies(attribute: Attribute, starts: Ints, stops: Ints) -> Ints:
     """For each id, how many of the stretches have it."""
     total, lock = np.zeros(attribute.boundary + 1, np.int64), threading.Lock()
@@ -27,7 +37,7 @@ def unit_frequencies(attribute: Attribute, starts: Ints, stops: Ints) -> Ints:
         first, last = starts[block], stops[block]
         if (last - first).sum() > 1_000 * len(first):  # A long one is sorted quickest alone.
             pairs = zip(first.tolist(), last.tolist(), strict=True)
-            ids = np.concatenate([distinct(attribute.between(*pair).astype(np.int32)) for pair in pairs])
+            ids = np.concatenate([_ids_between(attribute, *pair) for pair in pairs])
         else:
             keys = np.arange(len(first)).repeat(last - first) << 32 | attribute.at(ranges(first, last))
             ids = distinct(keys) & 0xFFFFFFFF

@@ -194,3 +194,9 @@ def test_keywords_against_chosen_texts_and_without_one(corpus):
     assert rest.rows() == table.rows() and (rest.meta["n"], rest.meta["n_ref"]) == (3, 2)
     with pytest.raises(UsageError, match="no text is called"):
         opened.where("doc=00*").keywords(without="99.txt")
+
+
+def test_texts_longer_than_a_block_count_once(corpus, monkeypatch):
+    monkeypatch.setattr("firth.engine.stats.units._BLOCK", 700)
+    rows = corpus("a b " * 1500 + "c", "b d " * 1500, "e " + "b " * 3000).words().rows()
+    assert {row.word: row.df for row in rows} == {"a": 1, "b": 3, "c": 1, "d": 1, "e": 1}
