@@ -2,11 +2,14 @@
 
 import shlex
 from copy import copy
+from functools import partial
 from typing import TYPE_CHECKING, Any
 from unicodedata import normalize
 
 import numpy as np
 
+from firth.engine.arrays import Ints
+from firth.engine.index.strings import Strings
 from firth.engine.options import Options, flagged, option, whole_number
 from firth.engine.stats.counting import WORD
 from firth.engine.table import ArrayTable, Column, Labels, Origin, Row, Table, Values
@@ -15,9 +18,12 @@ if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
     from firth.engine.hits import Hits
 
+_REVISION = 1  # Raise it when a model or a rule changes, so that stored lists are made again.
 _LEAST_ODDS = 2  # nats, for a corpus's word to be listed
 _LEAST_ODDS_OF_NAME = 9  # for one that always has a capital
 _SHORTEST_TYPO = 4  # Shorter strings are mostly abbreviations.
+
+BITS = Column("bits", float, "the evidence for a slip and against a new word; each bit doubles the odds")
 
 
 class SpellOptions(Options):
@@ -109,45 +115,46 @@ def spell(corpus: "Corpus", text: str, options: SpellOptions, operands: tuple[st
     return Doubts(rows, SpellOrigin("spell", corpus, options, facts=facts, operands=operands))
 
 
-def typos(corpus: "Corpus", options: TypoOptions) -> ArrayTable:
+def _found_typos(corpus: "Corpus") -> dict[str, Ints]:
+    """Words' ids with their corrections, the likeliest slips first."""
     from firth.engine.correction.speller import speller_of
 
     speller = speller_of(corpus)
-    words, attribute, cased = (
-        speller.vocabulary,
-        corpus.attribute("word"),
-        corpus.attribute("word", case=True),
-    )
-    ids = np.flatnonzero(
-        (words.counts >= max(options.min_freq, 1))[: words.edge] & ~words.is_listed[: words.edge]
-    )
+    words = speller.vocabulary
+    ids = np.flatnonzero(((words.counts > 0) & ~words.is_listed)[: words.edge])
     ids = ids[[len(words.words[number]) >= _SHORTEST_TYPO for number in ids.tolist()]]
     ids = ids[speller.typo_odds(ids)[0] > _LEAST_ODDS]
-    small = set(cased.lexicon.strings) if len(ids) else set()
+    small = set(corpus.attribute("word", case=True).lexicon.strings) if len(ids) else set()
     is_small = np.array([words.words[number] in small for number in ids.tolist()], np.bool_)
     ids = ids[is_small | (speller.typo_odds(ids)[0] > _LEAST_ODDS_OF_NAME)]
+    ids = ids[np.argsort(-speller.typo_odds(ids)[0], kind="stable")]
     odds, meant = speller.typo_odds(ids)
-    order = np.argsort(-odds, kind="stable")
-    ids, odds, meant = ids[order], odds[order], meant[order]
     corrections = [words.words[number] for number in meant.tolist()]
-
     f_meant = words.counts[meant]
     for row in np.flatnonzero(f_meant == 0).tolist():
         if "'" in corrections[row]:  # which the corpus has as two tokens
             f_meant[row] = len(corpus.search(f'"{corrections[row]}"'))
+    arrays = {"ids": words.corpus_ids[ids], "odds": odds, "f_meant": f_meant}
+    return arrays | Strings.of(corrections).arrays("corrections")
+
+
+def typos(corpus: "Corpus", options: TypoOptions) -> ArrayTable:
+    find, attribute = partial(_found_typos, corpus), corpus.attribute("word")
+    is_whole = corpus.mask is None
+    found = corpus.index.derived.get(f"typos-{_REVISION}", "find the typos", find) if is_whole else find()
+    rows = np.flatnonzero(corpus.counts(attribute, found["ids"]) >= options.min_freq)
+    ids, corrections = found["ids"][rows], Strings.load(found, "corrections").take(rows)
 
     def hits(row: int, column: str | None) -> "Hits":
         if column != "f_correction":
-            return corpus.hits_of(attribute, int(words.corpus_ids[ids[row]]))
+            return corpus.hits_of(attribute, int(ids[row]))
         return corpus.search(f'"{corrections[row]}"')
 
     data: dict[Column, Values] = {
-        WORD: Labels(words.corpus_ids[ids], attribute.lexicon.strings.take),
+        WORD: Labels(ids, attribute.lexicon.strings.take),
         Column("correction", str, "the word that was most likely meant"): Labels.of(corrections),
-        Column("f", int, "how often it is written so"): words.counts[ids],
-        Column("f_correction", int, "how often that word occurs"): f_meant,
-        Column(
-            "bits", float, "the evidence for a slip and against a new word; each bit doubles the odds"
-        ): odds / np.log(2),
+        Column("f", int, "how often it is written so"): corpus.counts(attribute, ids),
+        Column("f_correction", int, "how often that word occurs"): found["f_meant"][rows],
+        BITS: found["odds"][rows] / np.log(2),
     }
     return ArrayTable(data, Origin("typos", corpus, options), hits).sort(options.sort)

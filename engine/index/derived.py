@@ -22,7 +22,7 @@ class Derived:
         self._index_file = index_file
         self._beside = index_file.with_suffix(storage.DERIVED)
         self._loaded: dict[str, Arrays] = {}
-        self._working = threading.RLock()
+        self._locks: dict[str, threading.Lock] = {}  # by key, since one set may need another from any thread
 
     def stored(self, key: str) -> Arrays | None:
         if key not in self._loaded:
@@ -36,14 +36,15 @@ class Derived:
         if (arrays := self.stored(key)) is not None:
             return arrays
         require_time(purpose)
-        while not self._working.acquire(timeout=0.05):
+        lock = self._locks.setdefault(key, threading.Lock())
+        while not lock.acquire(timeout=0.05):
             checkpoint()
         try:
             if self.stored(key) is None:
                 self._make(key, compute)
             return self._loaded[key]
         finally:
-            self._working.release()
+            lock.release()
 
     def _make(self, key: str, compute: Callable[[], Arrays]) -> None:
         if not self._index_file.exists():  # Piped text, or an index that was removed, leaves nothing behind.

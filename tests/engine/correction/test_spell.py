@@ -84,6 +84,16 @@ def test_a_corpus_teaches_its_terms_but_not_its_typos(english, corpus):
         ("goverment", 20, "government", 40)
     ]
     assert (len(table.hits(0)), len(table.hits(0, "f_correction"))) == (20, 40)
+    assert not len(own.typos(min_freq=21))
+
+
+def test_the_typos_of_a_whole_corpus_are_stored(folder, monkeypatch):
+    texts = folder("The government and the goverment agree. " * 20, "We recieve what they receive. " * 20)
+    rows = open_corpus(texts).typos(sort="word").rows()
+    assert [row.word for row in rows] == ["goverment", "recieve"]
+    assert [row.word for row in open_corpus(texts).where("doc=01.txt").typos().rows()] == ["recieve"]
+    monkeypatch.setattr("firth.engine.correction.speller.speller_of", None)
+    assert open_corpus(texts).typos(sort="word").rows() == rows
 
 
 def test_only_the_texts_in_view_count(corpus):
