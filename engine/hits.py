@@ -10,7 +10,7 @@ from firth.engine.arrays import Ints
 from firth.engine.contexts.options import ContextOptions, NearestOptions, TreeOptions
 from firth.engine.errors import UsageError
 from firth.engine.index.attributes import Attribute
-from firth.engine.lines import ExtraColumns, LineOptions, Lines
+from firth.engine.lines import LineOptions, Lines
 from firth.engine.narrowing import kept_by
 from firth.engine.options import as_text
 from firth.engine.query.advice import advice
@@ -34,7 +34,7 @@ from firth.engine.query.steps import (
 from firth.engine.query.tree import Query, SearchOptions, Test, Value
 from firth.engine.stats.collocates import CollocateOptions, collocates
 from firth.engine.stats.contrast import ContrastOptions, contrast
-from firth.engine.stats.examples import Examples
+from firth.engine.stats.examples import ExampleOptions, Examples
 from firth.engine.stats.forms import FormOptions, forms
 from firth.engine.stats.spread import SpreadOptions, spread
 from firth.engine.study.senses import senses
@@ -261,10 +261,10 @@ class Hits:
     @property
     def headword(self) -> str:
         """The word whose labels these lines have."""
-        from firth.engine.study.labels import headword_of
+        from firth.engine.study.headwords import headword_for, headword_of
 
         given = [step.word for step in self.steps if isinstance(step, Headword)]
-        return headword_of([self.query.text, *given][-1])
+        return headword_of(given[-1]) if given else headword_for(self.query)
 
     def study(self) -> "Study":
         from firth.engine.study.labels import study_of
@@ -282,9 +282,10 @@ class Hits:
 
     # Analyses
 
-    def examples(self, **options: Any) -> Examples:
+    def examples(self, **options: Any) -> ArrayTable:
         """Whole sentences, the best for a dictionary first."""
-        return Examples(self, ExtraColumns(**options))
+        chosen = ExampleOptions(**options)
+        return Examples(self, chosen).sort(chosen.sort)
 
     def concordance(self, **options: Any) -> Table:
         return Lines(self, LineOptions(**options))

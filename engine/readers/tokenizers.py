@@ -3,6 +3,7 @@
 import re
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
+from unicodedata import normalize
 
 from firth.engine.spelling import END, standard
 
@@ -33,7 +34,7 @@ _WORDS = [
     # The first two are for speed alone: the general cases below give the same.
     r"[A-Za-z0-9]++(?:[-_][A-Za-z0-9]++)*+(?=[\0/=]|[,:](?![\d/])|(?<=[A-Za-z]{7})\.)",
     r"[,/:=]|\.(?!\.)",
-    rf"(?=\w{{1,6}}+\.)(?:(?:{LETTER}\.){{2,}}+|(?i-f:{_ABBREVIATION})\.)",
+    rf"(?=\w{{1,6}}+\.)(?:(?:{LETTER}\p{{M}}*+\.){{2,}}+|(?i-f:{_ABBREVIATION})\.)",
     r"https?://[A-Za-z0-9_#%&+,./:=?@~\-]*[A-Za-z0-9/]",
     rf"{_ALPHANUMERIC}(?:{_RUN})?+(?:(?:{_JOINER}){_RUN})*+",
     _CLUSTER,
@@ -49,10 +50,10 @@ _PATTERNS = {
     "symbols": rf"{_LETTER_RUN}|{_CLUSTER}|\s++|[!-~]|(?={VISIBLE})\X",
 }
 
-_ENDS_IN_CLITIC = re.compile(rf"(?i)(?<=[^\W_])(?:n['’ʼ]t|{_CLITIC})$")
+_ENDS_IN_CLITIC = re.compile(rf"(?i)(?<=[^\W_]|[\u0300-\u036f])(?:n['’ʼ]t|{_CLITIC})$")
 _ELIDED = "[cdjlmnst]|qu|jusqu|lorsqu|puisqu|quoiqu|un|(?:a|da|de|ne|que|su)ll|quest"
-_STARTS_ELIDED = re.compile(rf"(?i)(?:{_ELIDED})['’ʼ](?=[aeiouyhàâæéèêëìîïòôœùû])")
-_IRREGULAR = {"ca": "can", "wo": "will", "sha": "shall"}
+_STARTS_ELIDED = re.compile(rf"(?i)(?:{_ELIDED})['’ʼ](?=[aeiouyhæœ])")
+IRREGULAR_HOSTS = {"ca": "can", "wo": "will", "sha": "shall"}
 
 
 class Token(NamedTuple):
@@ -94,13 +95,13 @@ class Tokenizer:
             return [Token(written, " ")]
         if len(written) > 100:  # no word, and too deep to recurse into
             return [Token(written, standard(written))]
-        if self._elides and (elided := _STARTS_ELIDED.match(written)):
+        if self._elides and (elided := _STARTS_ELIDED.match(normalize("NFD", written))):
             return [Token(elided[0], standard(elided[0])), *self.split(written[elided.end() :])]
         clitic = _ENDS_IN_CLITIC.search(written)
         if not clitic or standard(written).lower() == "ain't":  # which has no one verb to restore
             return [Token(written, standard(written))]
         host = written[: clitic.start()]
-        if clitic[0][0] in "nN" and (verb := _IRREGULAR.get(host.lower())):
+        if clitic[0][0] in "nN" and (verb := IRREGULAR_HOSTS.get(host.lower())):
             verb = verb.upper() if host.isupper() else verb.title() if host.istitle() else verb
             return [Token(written, verb), Token("", standard(clitic[0]))]
         return [*self.split(host), Token(clitic[0], standard(clitic[0]))]

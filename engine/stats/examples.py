@@ -7,6 +7,7 @@ import numpy as np
 
 from firth.engine.arrays import Floats, Ints, distinct, offsets_of, ranges, run_starts, tally
 from firth.engine.lines import ExtraColumns, Extras
+from firth.engine.options import option
 from firth.engine.query import selection
 from firth.engine.query.steps import Sample
 from firth.engine.table import ArrayTable, Column, Labels, Origin, Values
@@ -84,10 +85,14 @@ def _ranks(scores: Floats) -> Ints:
     return ranks
 
 
-class Examples(ArrayTable):
-    """`spans` has each row's node."""
+class ExampleOptions(ExtraColumns):
+    sort: str = option("score", "the column to sort by", metavar="COLUMN")
 
-    def __init__(self, hits: "Hits", options: ExtraColumns) -> None:
+
+class Examples(ArrayTable):
+    """`spans` has each row's node, the best first."""
+
+    def __init__(self, hits: "Hits", options: ExampleOptions) -> None:
         corpus, index = hits.corpus, hits.corpus.index
         spans = selection.sample(hits.spans, Sample(_MOST_HITS, 0), corpus)
         starts, stops = corpus.sentence_limits(spans.starts)[0], corpus.sentence_limits(spans.ends - 1)[1]

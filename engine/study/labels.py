@@ -13,7 +13,6 @@ from firth.engine.index.index import Index
 from firth.engine.lines import line_texts
 from firth.engine.query.matches import Spans
 from firth.engine.query.steps import Labelled
-from firth.engine.spelling import standard
 from firth.engine.study import store
 from firth.engine.study.anchors import NOWHERE, Anchor, Anchors
 
@@ -43,13 +42,6 @@ class Change(NamedTuple):
     added: list[Stored]
 
 
-def headword_of(query: str) -> str:
-    """`{take}`, `take_V*` and `[lemma="take"]` are studies of one word."""
-    token = re.fullmatch(r'\s*\[\s*(?:lemma|word|lc)\s*==?\s*"([\w\'’-]+)"[^\]|]*\]\s*', query)
-    bare = token[1] if token else re.sub(r"(?<=[\w}])_[A-Z][A-Z$*?]*(?!\S)|[{}]", "", query).strip(' "“”')
-    return " ".join(standard(bare).lower().split()) or query
-
-
 _anchors_of = lru_cache(2)(Anchors)
 
 
@@ -65,7 +57,7 @@ def _read(database: "Connection", index: Index, headword: str | None) -> Iterato
         found = database.execute(
             f"SELECT * FROM labels WHERE {condition} AND source = ?2 ORDER BY rowid", [headword, source]
         )
-        rows = [Stored(source, row[1], row[2], Anchor(*row[3:8]), row[8:]) for row in found]
+        rows = [Stored(source, row[1], row[2], Anchor(*row[3:9]), row[9:]) for row in found]
         positions = _anchors_of(index).locate([row.anchor for row in rows]).tolist()
         # A part of a labelled corpus is not missing the rest.
         is_whole = store.covers(own, source) or (has_moved and max(positions) != NOWHERE)
@@ -188,7 +180,7 @@ def _apply(database: "Connection", change: Change) -> str:
         f"DELETE FROM labels WHERE {same}", ([*row[:3], *row.anchor] for row in change.removed)
     )
     rows = ([*row[:3], *row.anchor, *row.texts] for row in change.added)
-    database.executemany(f"INSERT OR IGNORE INTO labels VALUES ({', '.join('?' * 11)})", rows)
+    database.executemany(f"INSERT OR IGNORE INTO labels VALUES ({', '.join('?' * 12)})", rows)
     return store.revise(database)
 
 

@@ -1,6 +1,5 @@
 """Tables of labels, and guesses for the lines that have none."""
 
-from collections import Counter
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,6 +13,7 @@ from firth.engine.table import ArrayTable, Column, Labels, Origin, Values
 if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
     from firth.engine.hits import Hits
+    from firth.engine.study.labels import Stored
 
 DIGITS = (*range(1, 10), 0)  # as on a keyboard
 _NEIGHBOURS = 8
@@ -24,12 +24,14 @@ _MOST_EXAMPLES, _MOST_GUESSES = 500, 20_000
 class LabelOptions(Options):
     headword: str | None = option(None, "list only this headword's labels", metavar="WORD")
     metadata: bool = option(False, "add a column for each metadata field")
+    sort: str | None = option(None, "the column to sort by, instead of headword and sense", metavar="COLUMN")
 
 
 def labels(corpus: "Corpus", options: LabelOptions) -> ArrayTable:
     """Every labelled line, by headword and sense. Those whose text has changed have no position."""
     from firth.engine.study.anchors import NOWHERE
-    from firth.engine.study.labels import all_labels, headword_of, study_of
+    from firth.engine.study.headwords import headword_of
+    from firth.engine.study.labels import all_labels, study_of
 
     index, documents = corpus.index, corpus.index.documents
     found = all_labels(index, options.headword and headword_of(options.headword))
@@ -61,13 +63,18 @@ def labels(corpus: "Corpus", options: LabelOptions) -> ArrayTable:
     for name, field in documents.fields.items() if options.metadata else ():
         values = ["" if document is None else field.of(document) for document in texts]
         data[field_column(name, taken)] = Labels.of(values)
-    adrift = Counter(row.anchor.document for row, d in zip(rows, texts, strict=True) if d is None)
-    facts: dict[str, object] = {"adrift": adrift.total()}
+    adrift = [row for row, d in zip(rows, texts, strict=True) if d is None]
     if adrift:
         data[Column("status", str)] = Labels.of(["changed or gone" if d is None else "" for d in texts])
-        names = ", ".join(list(adrift)[:3]) + " and others" * (len(adrift) > 3)
-        facts["note"] = f"labels whose text has changed or gone are kept: {adrift.total():,} in {names}"
-    return ArrayTable(data, Origin("labels", corpus, options, None, facts))
+    table = ArrayTable(data, Origin("labels", corpus, options, None, _facts_of(adrift)))
+    return table.sort(options.sort) if options.sort else table
+
+
+def _facts_of(adrift: list["Stored"]) -> dict[str, object]:
+    documents = list(dict.fromkeys(row.anchor.document for row in adrift))
+    names = ", ".join(documents[:3]) + " and others" * (len(documents) > 3)
+    note = f"labels whose text has changed or gone are kept: {len(adrift):,} in {names}"
+    return {"adrift": len(adrift), **({"note": note} if adrift else {})}
 
 
 def senses(hits: "Hits") -> ArrayTable:
@@ -84,7 +91,7 @@ def senses(hits: "Hits") -> ArrayTable:
         Column("f", int, "how many of these lines have it"): f,
         Column("percent", float, "its share of the labelled lines"): 100 * f / max(f.sum(), 1),
     }
-    facts = {"headword": study.headword, "unlabelled": int(counts[0])}
+    facts = {"headword": study.headword, "unlabelled": int(counts[0]), **_facts_of(study.adrift)}
     return ArrayTable(
         data,
         Origin("senses", hits.corpus, Options(), hits, facts),

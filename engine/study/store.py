@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 FORMAT = 1
 _FILE = "work.sqlite3"
 _TABLES = [
-    """labels (source, headword, label, document, digest, is_unique, offset, width, left, node, right,
-        UNIQUE (headword, source, document, digest, offset, width))""",
+    """labels (source, headword, label, document, digest, is_unique, fields, offset, width,
+        left, node, right, UNIQUE (headword, source, document, digest, offset, width))""",
     "names (source, headword, label, name, PRIMARY KEY (headword, source, label))",
     "saved (source, kind, name, value, PRIMARY KEY (source, kind, name))",
     "revision (token)",  # changes with each writing, so that a reader knows when to read again
@@ -50,7 +50,9 @@ def opened(writing: bool = False) -> Iterator["Connection"]:
             yield database
             database.execute("COMMIT")
     except sqlite3.Error as error:
-        raise InputError(f"cannot use your labels and saved searches in {path}: {error}") from None
+        is_damaged = type(error) is sqlite3.DatabaseError  # Its subclasses are for locks and full disks.
+        remedy = "; restore it from a backup, or move it aside to start afresh" * is_damaged
+        raise InputError(f"cannot use your labels and saved searches in {path}: {error}{remedy}") from None
 
 
 def revision(database: "Connection") -> str:

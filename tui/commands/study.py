@@ -1,8 +1,8 @@
 """The commands that read a user's own work, and the one that picks examples."""
 
 from firth.engine import Corpus, Hits
-from firth.engine.lines import ExtraColumns
 from firth.engine.options import Options
+from firth.engine.stats.examples import ExampleOptions
 from firth.engine.study.saved import saved_table
 from firth.engine.study.senses import LabelOptions
 from firth.tui.commands.command import analysis, listing
@@ -12,7 +12,7 @@ STUDY_COMMANDS = [
         "examples",
         "Sentences fit for a dictionary.",
         "novels '{sail}' --limit 5",
-        ExtraColumns,
+        ExampleOptions,
         Hits.examples,
     ),
     listing(

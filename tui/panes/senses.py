@@ -9,6 +9,7 @@ from firth.engine import Corpus, Hits, Table
 from firth.engine.export import export
 from firth.engine.options import Options
 from firth.engine.query.matches import Spans
+from firth.engine.stats.examples import ExampleOptions, Examples
 from firth.tui.layout import Line, counted, shown
 from firth.tui.panes.lines import LinesView, SentencesPane, extra_columns
 from firth.tui.panes.pane import paragraph
@@ -24,7 +25,7 @@ class ExamplesPane(SentencesPane):
     width_for_names = 140  # The sentence needs the room, and the caption names its text.
 
     def __init__(self, corpus: Corpus, hits: Hits, options: LinesView) -> None:
-        self._examples = hits.examples()
+        self._examples = Examples(hits, ExampleOptions())
         super().__init__(corpus, hits, options)
 
     def __len__(self) -> int:

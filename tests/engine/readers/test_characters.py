@@ -2,7 +2,7 @@ from unicodedata import normalize
 
 import pytest
 from helpers import nodes, sentences, texts, values
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from firth.engine import InputError
@@ -172,3 +172,13 @@ def test_short_texts_get_a_likely_encoding(corpus, text):
 def test_a_stray_byte_in_utf8_is_named(corpus):
     with pytest.raises(InputError, match="line 10: this line is not UTF-8"):
         corpus("Grüße für alle\n".encode() * 9 + b"caf\xe9\n")
+
+
+@pytest.mark.parametrize("name", TOKENIZERS)
+@example("José's l'Ámérica É.U. é.a.")
+@given(st.lists(st.sampled_from([*"éÁäñlda.-'’ ", "'s", "n't", "l'", "1"]), max_size=8).map("".join))
+def test_accents_are_cut_alike_however_they_were_typed(name, text):
+    def words(form):
+        return [token.word for token in tokenizer(name, None).tokens(normalize(form, text))]
+
+    assert words("NFD") == words("NFC")

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from firth.engine import InputError, UsageError, index_corpus, open_corpus, remove_corpus
-from firth.engine.study.labels import Study, headword_of
+from firth.engine.study.labels import Study
 from firth.engine.study.saved import saved_searches
 from firth.engine.study.senses import suggestions
 
@@ -60,7 +60,40 @@ def test_each_headword_has_its_own_labels(corpus):
     assert counts(opened, "river") == counts(opened, "bank*") == {}
     assert counts(opened, '[word="bank"]') == counts(opened, "BANK") == {"money": 2, "shore": 1}
     assert len(opened.search("ban*").then("headword bank").then("label 1")) == 2
-    assert {headword_of(query) for query in ("{take}", "take_V*", '[lemma="take" & tag="V.*"]')} == {"take"}
+
+
+@pytest.mark.parametrize(
+    ("query", "headword"),
+    [
+        ("{take}", "take"),
+        ("take_V*", "take"),
+        ("{take} off", "take off"),
+        ('"Take" "off"', "take off"),
+        ('[word="(?i)dog"]', "dog"),
+        ("well-fed", "well-fed"),
+        ("can't", "can't"),
+        ("dog's", "dog's"),
+        ("took|taken * up*", "took|taken * up*"),
+    ],
+)
+def test_a_headword_is_the_same_in_either_syntax(corpus, query, headword):
+    hits = corpus("They take the dog out for a walk.").search(query)
+    assert hits.headword == hits.corpus.search(hits.cql).headword == headword
+
+
+def test_labels_keep_to_their_rows_when_others_are_put_in_or_taken_out(folder):
+    rows = ["1990,the bank is big", "1991,a bank is small", "1992,a bank is small"]
+    path = folder({"t.csv": "\n".join(["year,text", *rows])}) / "t.csv"
+    open_corpus(path).where("year=1990").search("bank").label(1)
+    open_corpus(path).where("year=1992").search("bank").label(2)
+
+    def years(*new):
+        path.write_text("\n".join(["year,text", *new]))
+        return [(row.label, row.year) for row in open_corpus(path).labels(metadata=True).rows()]
+
+    assert years("1980,a new row", *rows) == years(*rows[::-1]) == [("1", "1990"), ("2", "1992")]
+    assert years("1989,the bank is big", "1980,a new row", rows[1]) == [("1", "1989"), ("2", "")]
+    assert "kept: 1" in open_corpus(path).search("bank").senses().meta["note"]
 
 
 def test_labels_outlast_another_tokeniser_more_files_and_removal(folder):
