@@ -10,6 +10,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from firth.engine.readers.text import without_gutenberg_licence
+
 SAMPLES = Path(__file__).parent.parent / "sample_corpora"
 
 # These were saved with Big5 punctuation. The rest are UTF-8, but for one in Latin-1.
@@ -81,7 +83,7 @@ def novels(corpora):
     for stem, *facts in NOVELS:
         name = stem.replace("_", "-").replace("busterbrown", "buster-bear") + ".txt"
         text = (corpora / "gutenberg" / f"{stem}.txt").read_text("latin-1")
-        texts[name] = text.partition("\n")[2]  # The first line is the collection's label.
+        texts[name] = without_gutenberg_licence(text.partition("\n")[2])  # The first line is a label.
         metadata.append((name, *facts))
     write("novels", texts, metadata)
 

@@ -72,3 +72,9 @@ def test_a_row_for_no_text_is_reported(corpus):
 def test_a_gutenberg_licence_is_not_counted(corpus):
     book = "Terms\n*** START OF THIS PROJECT GUTENBERG EBOOK ***\nOnce.\nEnd of Project Gutenberg\nTerms"
     assert texts(corpus(book)) == ["\nOnce."]
+
+
+def test_a_gutenberg_footer_goes_even_without_its_header(corpus):
+    footer = "\nEnd of Project Gutenberg's Tale\n\n*** END OF THE PROJECT GUTENBERG EBOOK TALE ***\nTerms"
+    assert corpus("Once." + footer).tokens == 2
+    assert len(corpus("Once." + footer + " and more" * 10_000).search("more")) == 10_000
