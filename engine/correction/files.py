@@ -26,10 +26,9 @@ def decoded(file: IO[bytes], name: str, most_bytes: int, encoding: str | None = 
         text = "".join(source)
     except SkippedFileError:
         raise InputError(f"{name} is not plain text; save it as text first") from None
-    has_returns = b"\r\n" in data or b"\r\0\n" in data
-    return Decoded(
-        text, "utf-8" if source.encoding == "ASCII" else source.encoding, "\r\n" if has_returns else "\n"
-    )
+    encoding = "utf-8" if source.encoding == "ASCII" else source.encoding
+    written = data.decode(encoding)
+    return Decoded(text, encoding, next((end for end in ("\r\n", "\n", "\r") if end in written), "\n"))
 
 
 def read_text(path: Path, most_bytes: int, encoding: str | None = None) -> Decoded:

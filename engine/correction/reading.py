@@ -87,7 +87,8 @@ class Reading:
         firsts = self._parts[:, :, 0]
         is_name = vocabulary.standing[firsts] == NAME
         self._factors[:, :, 1] = vocabulary.log_priors[firsts] + is_name * _NAME_BONUS[self._cases, None]
-        self._factors[:, _WRITTEN, 1] -= _SUSPICION[vocabulary.standing[self._ids], self._cases]
+        suspicion = _SUSPICION[vocabulary.standing[self._ids], self._cases] * ~is_unknown
+        self._factors[:, _WRITTEN, 0] = -PRIOR_WEIGHT * suspicion  # The prior stays the word's frequency.
         if len(rows := np.flatnonzero(is_unknown)):
             spellings = self._speller.letters.log_probabilities([self._forms[row] for row in rows.tolist()])
             self._factors[rows, _WRITTEN, 1] = _UNLISTED[self._cases[rows]] + spellings
@@ -149,7 +150,7 @@ class Reading:
         for row in np.flatnonzero(is_doubtful).tolist():
             forms = self._forms[row : row + 1 + is_join[row]]
             is_short = len(forms[0]) < (5 if self._cases[row] == UPPER else 2) and not is_join[row]
-            if is_short or any(form in personal for form in forms) or self._vocabulary.is_loan(forms[0]):
+            if is_short or any(form in personal for form in forms) or self._vocabulary.accepts(forms[0]):
                 is_doubtful[row] = False
         self._is_split = is_doubtful & is_join
         is_doubtful[1:] &= ~self._is_split[:-1]

@@ -120,7 +120,7 @@ def speller_of(corpus: "Corpus") -> Speller:
     began = monotonic()
 
     def make() -> Speller:
-        with _making, watched(lambda _: None):
+        with _making, watched(lambda _: None, cancel=threading.Event()):
             return _made(corpus)
 
     return Task(make).result(lambda: report("Preparing to check spelling", 1 - 1 / (1 + monotonic() - began)))

@@ -1,5 +1,6 @@
 """The words that a corpus and English know between them, with the prior and the context of each."""
 
+from functools import cached_property
 from itertools import repeat
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,8 @@ from firth.engine.correction.channel import LONGEST_WORD
 from firth.engine.correction.prose import is_word
 from firth.engine.correction.shipped import RARE, SOUND, english
 from firth.engine.language.models import language_model
-from firth.engine.spelling import without_accents
+from firth.engine.readers.options import MULTIWORD
+from firth.engine.spelling import lower, standard, without_accents
 
 if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
@@ -90,6 +92,22 @@ class Vocabulary:
     def is_loan(self, form: str) -> bool:
         """English may keep a borrowed word's accents or drop them."""
         return not form.isascii() and bool(self.is_listed[self.ids.get(without_accents(form, None), NONE)])
+
+    @cached_property
+    def _other_forms(self) -> set[str]:
+        """What the corpus writes but does not count as words: `au`, or the `либо` of `какой-либо`."""
+        index, forms = self.corpus.index, set()
+        if (multiwords := index.layers.get(MULTIWORD)) is not None:
+            forms |= {lower(standard(form), index.options.language) for form in multiwords.lexicon.strings}
+        if not self.is_english:  # whose lists have the parts, and catch the typos among them
+            strings = index.words.lexicon.strings
+            ids = np.flatnonzero(strings.having(strings.data == ord("-")))
+            forms |= {*"-".join(strings.take(ids[self.corpus.counts(index.words, ids) > 0])).split("-")}
+        return forms
+
+    def accepts(self, form: str) -> bool:
+        """Whether a form is right, although it is none of `words`."""
+        return self.is_loan(form) or (form not in self.ids and form in self._other_forms)
 
     def links(self, firsts: Ints, seconds: Ints) -> Floats:
         """ln Pr(second | first) / Pr(second), which is 0 where either is unknown."""

@@ -1,4 +1,6 @@
 import random
+import threading
+from contextlib import suppress
 
 import pytest
 from hypothesis import given
@@ -10,6 +12,7 @@ from firth.engine.correction.proof import Proof
 from firth.engine.correction.reading import Reading
 from firth.engine.correction.speller import speller_of
 from firth.engine.errors import InputError
+from firth.engine.work import Cancelled, checkpoint, watched
 
 
 @pytest.fixture(scope="module")
@@ -191,3 +194,31 @@ def test_a_correction_of_two_tokens_is_counted(corpus):
         "I didn't see the man. We didn't go to the sea. They did'nt say so, and it didn't matter."
     ).typos()
     assert [(row.correction, row.f_correction) for row in table.rows()] == [("didn't", 3)]
+
+
+def test_what_a_corpus_writes_inside_other_tokens_is_not_flagged(corpus):
+    russian = corpus("Никто не может быть лишен какого-либо права. " * 20)
+    assert fixes(russian, "какого-либо, либо, праваа").keys() == {"праваа"}
+    words = ["1\tva", "2-3\tau", "2\tà", "3\tle", "4\tmarché", "5\tou"]
+    french = corpus({"a.conllu": "".join(word + "\t_" * 8 + "\n" for word in words)}, language="fr")
+    assert not fixes(french, "va au marché")
+
+
+def test_the_prior_of_a_word_as_written_is_its_frequency(english):
+    found = Reading(speller_of(english), "of the").suggestions(1, 8)
+    assert max(found, key=lambda suggestion: suggestion.factors.prior).word == "the"
+
+
+def test_a_cancelled_request_does_not_stop_the_making_of_the_speller(corpus, monkeypatch):
+    cancel, finished = threading.Event(), threading.Event()
+
+    def make(_):
+        cancel.set()
+        checkpoint()
+        finished.set()
+
+    monkeypatch.setattr("firth.engine.correction.speller._made", make)
+    opened = corpus("tea")
+    with suppress(Cancelled), watched(lambda _: None, cancel):
+        speller_of(opened)
+    assert finished.wait(10)
