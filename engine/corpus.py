@@ -28,7 +28,7 @@ from firth.engine.stats.repeats import RepeatOptions, repeats
 from firth.engine.stats.words import WordOptions, words
 from firth.engine.study.senses import LabelOptions, labels
 from firth.engine.table import ArrayTable, Table
-from firth.engine.tagging.tables import TagOptions, Tokens, TripleTable
+from firth.engine.tagging.tables import TagOptions, Tokens, TripleOptions, TripleTable
 from firth.engine.work import on_all_cores
 
 if TYPE_CHECKING:
@@ -124,9 +124,9 @@ class Corpus:
         """A row a token, with its tag, lemma and chunk."""
         return Tokens(self, TagOptions(**options))
 
-    def triples(self) -> TripleTable:
+    def triples(self, **options: Any) -> TripleTable:
         """Each verb with its subject and object."""
-        return TripleTable(self)
+        return TripleTable(self, TripleOptions(**options))
 
     def labels(self, **options: Any) -> ArrayTable:
         """Every line that has a sense label."""
@@ -191,7 +191,8 @@ class Corpus:
         """How well each language model predicts held-out text."""
         from firth.engine.language.entropy import entropy
 
-        return entropy(self, EntropyOptions(**options))
+        table = entropy(self, chosen := EntropyOptions(**options))
+        return table.sort(chosen.sort) if chosen.sort else table
 
     # Documents in view
 

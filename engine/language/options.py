@@ -50,3 +50,4 @@ class EntropyOptions(ModelOptions):
     )
     counts: bool = option(False, "instead, compare held-out with Good-Turing counts of bigrams")
     seed: int = option(0, "with --counts, the same seed draws the same split", whole_number, metavar="S")
+    sort: str | None = option(None, "the column to sort by", metavar="COLUMN")

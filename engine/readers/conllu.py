@@ -16,6 +16,7 @@ from firth.engine.spelling import spelled, standard
 
 _COLUMNS = ["word", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc"]
 _COMMENT = re.compile(r"#\s*(newdoc|newpar|meta::)\s*(.*?)\s*(?:=\s*(.*?)\s*)?")
+_CHUNK = re.compile(r"(?:^|\|)Chunk=([^|]+)")  # as `firth tag` writes it
 _WORD, _EMPTY_NODE = 1, 0  # Otherwise an id is a range, and counts its words negatively.
 
 
@@ -92,6 +93,8 @@ def read(file: TextFile, options: ReadingOptions) -> Iterator[Item]:
     attributes = {name: column for name, column in columns.items() if column.values != ["_"]}
     if tag := attributes.pop("xpos", attributes.get("upos")):
         attributes = {"tag": tag, **attributes}
+    if any(chunks := [next(iter(_CHUNK.findall(value)), "") for value in misc.values]):
+        attributes["chunk"] = Coded(chunks, misc.ids)
     if reader.multiwords:
         attributes[MULTIWORD] = multiword
     sentence_starts = distinct(np.concatenate(reader.sentence_starts))

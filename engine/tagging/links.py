@@ -31,7 +31,7 @@ def stored_relations(index: Index) -> Mapping[str, Ints]:
     def compute(annotator: "Annotator") -> Mapping[str, Ints]:
         from firth.engine.tagging.relations import relation_arrays
 
-        return relation_arrays(annotator.parse(), lemmas_or_words(index))
+        return relation_arrays(annotator.parse(), lemmas_or_words(index), index.words)
 
     return Annotation(index).stored("relations", "parse the texts", compute)
 

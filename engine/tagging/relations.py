@@ -104,7 +104,7 @@ def _joined_names(lemmas: Attribute, parts: list[Ints]) -> tuple[list[str], Ints
     return names, rows
 
 
-def relation_arrays(parse: Parse, lemmas: Attribute) -> dict[str, Ints]:
+def relation_arrays(parse: Parse, lemmas: Attribute, words: Attribute) -> dict[str, Ints]:
     """The triples; and for each relation, its nodes in order, with each one's partner and that one's name."""
     report("Finding triples", 0)
     triples = triples_of(parse)
@@ -114,6 +114,10 @@ def relation_arrays(parse: Parse, lemmas: Attribute) -> dict[str, Ints]:
         kept = np.flatnonzero((nodes != NONE) & (parts[0] != NONE))
         kept = np.sort(nodes[kept].astype(np.int64) << 32 | kept) & 0xFFFFFFFF
         names, rows = _joined_names(lemmas, [part[kept] for part in parts])
+        if relation == "modifiers":  # A developing nation is no developed one.
+            participles = np.flatnonzero(parse.is_verb[parts[0][kept]])
+            forms, numbers = _joined_names(words, [parts[0][kept][participles]])
+            rows[participles], names = len(names) + numbers, names + forms
         vocabulary = Vocabulary(Strings.of(names), lemmas.lexicon.language)
         lexicon, ids = vocabulary.lower_lexicon, vocabulary.lower_ids[rows]  # Cold War and cold war are one.
         arrays |= lexicon.arrays(relation) | {

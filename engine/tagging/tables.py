@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from firth.engine.hits import Hits
 
 _LAYERS = ("tag", "lemma", "chunk")
+_TRIPLE_TEXTS = ("doc", "subject", "verb", "preposition", "object")
 
 
 class TagOptions(Options):
@@ -75,15 +76,19 @@ class Tokens(Table):
         from firth.engine.tagging.conllu import conllu_text
 
         stop, done = len(range(len(self))[:limit]), 0
-        yield f"# command = {visible(self.meta['command'])}\n"
+        yield f"# command = {visible(self.meta['command'].replace(' tag ', ' tag --format conllu ', 1))}\n"
         for page in self.pages(0, stop):
             positions = self._places(done, done := done + len(page[0]))[2]
             text = conllu_text(self._corpus, positions, page)
             yield text.rstrip("\n") + "\n\n" if done == stop else text
 
 
+class TripleOptions(Options):
+    sort: str = option("doc", "the column to sort by", choices=_TRIPLE_TEXTS)
+
+
 class TripleTable(Table):
-    def __init__(self, corpus: "Corpus") -> None:
+    def __init__(self, corpus: "Corpus", options: TripleOptions) -> None:
         from firth.engine.tagging.layers import Annotation
         from firth.engine.tagging.links import lemmas_or_words, stored_relations
 
@@ -92,13 +97,17 @@ class TripleTable(Table):
         self._lemmas = lemmas_or_words(corpus.index)
         extents = corpus.index.documents.extent(corpus.document_ids)
         self._rows = ranges(*(self._parts["verbs"].searchsorted(edges.astype(np.int32)) for edges in extents))
+        if options.sort != "doc":  # A missing part is a boundary, and so comes last.
+            parts = ["particles"] * (options.sort == "verb") + [f"{options.sort}s"]
+            keys = [self._lemmas.at(self._parts[part][self._rows]) for part in parts]
+            self._rows = self._rows[np.lexsort(keys)]
         columns = [
-            *(Column(name, str) for name in ("doc", "subject", "verb", "preposition", "object")),
+            *(Column(name, str) for name in _TRIPLE_TEXTS),
             *(Column(f"{name}_at", int) for name in ("subject", "verb", "object")),
             Column("passive", bool),
         ]
         facts = Annotation(corpus.index).note(corpus.document_ids)
-        super().__init__(columns, Origin("triples", corpus, Options(), None, facts))
+        super().__init__(columns, Origin("triples", corpus, options, None, facts))
 
     def __len__(self) -> int:
         return len(self._rows)

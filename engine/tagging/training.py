@@ -4,10 +4,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from firth.engine.arrays import number_pairs, offsets_of
+from firth.engine.arrays import number_pairs, offsets_of, ranges
 from firth.engine.errors import InputError
 from firth.engine.index.attributes import Attribute
+from firth.engine.index.strings import Strings
 from firth.engine.numbering import Coded
+from firth.engine.readers.options import MULTIWORD, MULTIWORD_REST
 from firth.engine.tagging.counted import CountedTagger
 from firth.engine.tagging.lemmas import Lemmatizer
 from firth.engine.tagging.model import Model
@@ -30,6 +32,22 @@ def _coded(text: Sentences) -> Coded:
     return Coded(list(text.words), text.ids)
 
 
+def _also_as_written(words: Sentences, tags: Coded, marks: Coded) -> tuple[Sentences, Coded]:
+    """Sentences with `à le` come again with `au`, as plain text has it, under its first word's tag."""
+    is_rest = np.array([mark == MULTIWORD_REST for mark in marks.values])[marks.ids]
+    is_fused = np.array([mark.isalpha() for mark in marks.values])[marks.ids]
+    starts, stops = words.offsets[:-1], words.offsets[1:]
+    having = np.logical_or.reduceat(is_fused, starts)
+    at = ranges(starts[having], stops[having])
+    at = at[~is_rest[at]]
+    ids = np.where(is_fused[at], len(words.words) + marks.ids[at], words.ids[at])
+    coded = Coded([*words.words, *marks.values], np.append(words.ids, ids))
+    coded = Coded.joined([coded]).compact()
+    offsets = np.append(words.offsets, len(words.ids) + at.searchsorted(stops[having]))
+    more_tags = Coded(tags.values, np.append(tags.ids, tags.ids[at]))
+    return Sentences(Strings.of(coded.values), coded.ids, offsets), more_tags
+
+
 def train(corpus: "Corpus") -> Model:
     """It learns lemmas and noun phrases too, if the input has `lemma` and `chunk`."""
     index = corpus.index
@@ -38,7 +56,10 @@ def train(corpus: "Corpus") -> Model:
     if not tags or not len((tagged := _complete(sentences, tags)).starts):
         raise InputError(f"{corpus.name} has no tags to learn from; give word/TAG, vertical or CoNLL-U text")
     report("Counting", 0.2)
-    tagger = CountedTagger.learn(tagged.read(index.cased_words), _coded(tagged.read(tags)))
+    text, labels = tagged.read(index.cased_words), _coded(tagged.read(tags))
+    if (multiwords := index.layers.get(MULTIWORD)) is not None:
+        text, labels = _also_as_written(text, labels, _coded(tagged.read(multiwords)))
+    tagger = CountedTagger.learn(text, labels)
     lemmatizer = bracketer = None
     if (lemmas := index.layers.get("lemma")) and len(at := _complete(tagged, lemmas).positions):
         report("Learning lemmas", 0.5)

@@ -5,9 +5,8 @@ from contextlib import suppress
 
 from firth.engine import Corpus, InputError, Table, UsageError
 from firth.engine.export import new_file
-from firth.engine.options import Options
 from firth.engine.tagging.profile import ProfileOptions
-from firth.engine.tagging.tables import TagOptions
+from firth.engine.tagging.tables import TagOptions, TripleOptions
 from firth.tui.commands.arguments import given
 from firth.tui.commands.command import Command, declare_corpus, declare_query, listing, opened, queried
 from firth.tui.commands.output import OutputOptions, tell
@@ -49,7 +48,7 @@ TAGGING_COMMANDS = [
         lambda parser: declare_query(parser, ProfileOptions),
         _profile,
     ),
-    listing("triples", "Subjects, verbs and objects.", "genesis --limit 10", Options, Corpus.triples),
+    listing("triples", "Subjects, verbs and objects.", "genesis --limit 10", TripleOptions, Corpus.triples),
     listing(
         "tag", "Each token's tag, lemma and noun phrase.", "genesis --format conllu", TagOptions, Corpus.tag
     ),

@@ -218,3 +218,30 @@ def test_explaining_a_text(corpus):
     assert explain(" ", corpus(ENGLISH)) == []
     with pytest.raises(UsageError, match="English"):
         explain(FRENCH, corpus(ENGLISH))
+
+
+TREEBANK = "".join(
+    "\t".join([*line.split(), "_", "_"]) + "\n"
+    for line in [
+        "1 va aller VERB V Mood=Ind 0 root",
+        "2-3 au _ _ _ _ _ _",
+        "2 à à ADP E _ 4 case",
+        "3 le le DET RD _ 4 det",
+        "4 marché marché NOUN S _ 1 obl",
+    ]
+)
+
+
+def test_a_trained_model_knows_fused_words_as_plain_text_has_them(corpus):
+    model = corpus({"a.conllu": TREEBANK}).train()
+    assert model.tag_words(["va", "au", "marché"]) == ["V", "E", "S"]
+    assert model.tag_words(["va", "à", "le", "marché"]) == ["V", "E", "RD", "S"]
+
+
+def test_conllu_output_keeps_the_input_s_annotation_and_reads_back_its_own(folder, firth):
+    assert firth("tag", folder({"a.conllu": TREEBANK}), "--format", "conllu")[1].endswith(TREEBANK + "\n")
+    tagged = firth("tag", "genesis", "--format", "conllu", "--limit", 500)[1]
+    assert "--format conllu" in tagged.partition("\n")[0]
+    again, first = open_corpus(folder({"a.conllu": tagged})), open_corpus("genesis").tag().rows(0, 500)
+    assert again.train().bracketer and "chunk" in again.attribute_names
+    assert [row.chunk for row in again.tag().rows()] == [row.chunk for row in first]

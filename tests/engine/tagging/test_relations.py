@@ -164,3 +164,9 @@ async def test_the_profile_pane(genesis, size):
 def test_a_profile_counts_a_word_with_and_without_its_capital_as_one(corpus):
     table = corpus("The Cold War ended. We fought a cold war.").search("war").profile(relation="modifiers")
     assert [(row.word, row.f) for row in table.rows()] == [("cold", 2)] and len(table.hits(0)) == 2
+
+
+def test_participles_modify_in_their_own_form(corpus):
+    opened = corpus("We help the developing nations. They trade with the developed nations.")
+    rows = opened.search("nations").profile(relation="modifiers").rows()
+    assert {row.word for row in rows} == {"developing", "developed"}
