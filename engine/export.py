@@ -129,7 +129,7 @@ def _markdown(table: Table, limit: int | None) -> Iterator[str]:
     rule = tuple("---" if column.kind is str else "--:" for column in table.columns)
     for rows in chain([[*next(pages), rule]], pages):
         yield "".join(f"| {' | '.join(row)} |\n" for row in rows)
-    if table.origin:  # Escaped, no text can end the comment.
+    if "command" in table.meta:  # Escaped, no text can end the comment.
         yield "\n<!-- {} -->\n".format(_json(table.meta).replace(">", "\\u003e").replace("|", "\\u007c"))
 
 

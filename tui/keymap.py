@@ -51,7 +51,7 @@ def analysis_actions(browser: "Browser") -> list[Action]:
             Action(
                 "m",
                 "Label the lines by sense",
-                partial(browser.labelling.begin, hits),
+                partial(browser.labelling.begin, pane.lines_to_label),
                 "m label" * (pane.key == "1"),
             ),
         ]

@@ -35,10 +35,10 @@ class Labelling:
     def is_on(self) -> bool:
         return self.pane is not None
 
-    def begin(self, hits: Hits) -> None:
+    def begin(self, lines: Callable[[], Hits]) -> None:
         self._is_wanted = True
         if self.pane is None:
-            self._browser.route.open_lines(lambda: hits)
+            self._browser.route.open_lines(lines)
         self.show()
 
     def end(self) -> None:

@@ -78,6 +78,8 @@ def read_settings() -> Settings:
                     f'\'{key}\' is no key that can be bound; write one like "x", "f2" or "ctrl+e"'
                 )
         defaults = {name: _checked(name, table, sections[name]) for name, table in given.items()}
+    except UnicodeError:
+        raise InputError(f"{path} is not UTF-8; save it again in that encoding") from None
     except (ValueError, UsageError) as error:
         raise InputError(f"{path}: {error}") from None
     file = path.parent / Path(citations).expanduser() if citations else home.folder("state") / "citations.txt"

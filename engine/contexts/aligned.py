@@ -98,25 +98,31 @@ class Aligned:
         return [_SIGNS.sub(r"\\\g<0>", word).strip() or "␣" for word in words]
 
     def _slots(self, outward: range) -> list[str]:
-        """The further from the node, the more lines must agree for a column to be worth reading."""
+        """Each column is read in the lines that fit those before it, so that the pattern is a real phrase.
+
+        The further from the node, the more lines must agree for a column to be worth reading.
+        """
         slots: list[str] = []
+        lines = self.cells
         for column in outward:
-            cells = self.cells[:, column]
+            cells = lines[:, column]
             if (cells == self.attribute.boundary).mean() > 0.5:
                 return [*slots, EDGE]
-            words, share = self._telling(column, is_next=not slots)
+            ids, share = self._telling(cells, is_next=not slots)
             if share >= _LEAST_COVER + 0.1 * len(slots) + 0.1 * slots.count(ANY_WORD):
-                slots.append(words[0] if len(words) == 1 and share > 0.5 else "{" + "|".join(words) + "}")
+                words = self._written(ids) + ["…"] * bool(len(ids) == 1 and share <= 0.5)
+                slots.append(words[0] if len(words) == 1 else "{" + "|".join(words) + "}")
+                lines = lines[np.isin(cells, ids)]
             elif (cells == GAP).mean() < 0.5:
                 slots.append(ANY_WORD)
         return slots[: max((n + 1 for n, slot in enumerate(slots) if slot != ANY_WORD), default=0)]
 
-    def _telling(self, column: int, is_next: bool) -> tuple[list[str], float]:
-        """The common words of a column that are not just common everywhere, and their share."""
-        ids, counts = (values[: 2 * _ALTERNATIVES] for values in self.distributions[column])
+    def _telling(self, cells: Ints, is_next: bool) -> tuple[Ints, float]:
+        """The common words of a column that are not just common everywhere, and their share of the class."""
+        ids, counts = (values[: 2 * _ALTERNATIVES] for values in self._distribution(cells))
         corpus, lexicon, shares = self._windows.hits.corpus, self.attribute.lexicon, counts / len(self)
         usual = corpus.counts(self.attribute, ids.astype(np.int64)) / corpus.tokens
         is_common = (shares >= max(_LEAST_SHARE, shares.max(initial=0) / 4)) & (counts > 1)
         is_telling = (shares > _LEAST_LIFT * usual) & (is_next | (ids >= lexicon.first_word))
         kept = np.flatnonzero((shares > 0.5) | is_common & is_telling)[:_ALTERNATIVES]
-        return self._written(ids[kept]), shares[kept].sum()
+        return ids[kept], shares[kept].sum()

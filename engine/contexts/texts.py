@@ -1,5 +1,6 @@
 """Aligning and comparing a few texts that the user types."""
 
+import shlex
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -24,7 +25,7 @@ class Alignment(ArrayTable):
     """A row for each text, unless the options ask for the columns' words or for the edit table."""
 
     def __init__(self, texts: Sequence[str], options: AlignOptions) -> None:
-        self._options = options
+        self._texts, self._options = texts, options
         if not 2 <= len(texts) <= _MOST_TEXTS:
             raise UsageError(f"give 2 to {_MOST_TEXTS} texts, each in its own quotation marks")
         if options.distributions and options.edit_table:
@@ -83,7 +84,8 @@ class Alignment(ArrayTable):
     @property
     def meta(self) -> dict[str, Any]:
         facts = {"distances": self.distances, "shared": self.shared, "alignment": self.alignment}
-        return {**self._options.settings(), **facts, "gap": GAP_SIGN, **super().meta}
+        command = shlex.join(["firth", "align", *self._options.arguments(), "--", *self._texts])
+        return {**self._options.settings(), **facts, "gap": GAP_SIGN, "command": command, **super().meta}
 
 
 def _distributions(columns: list[list[str]]) -> dict[Column, Values]:

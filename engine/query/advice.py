@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from firth.engine.corpus import Corpus
 
 _LETTERS = r"[^\s\d!-,./:-@\[-`{-~’-]+"
-_PLAIN_WORD = rf'(?<![^\s|"]){_LETTERS}(?=[\s|",.;:!]|[\'’]s\b|_[A-Z]|$)'  # with no wildcard in it
+_PLAIN_WORD = rf'(?<![^\s|"{{]){_LETTERS}(?=[\s|",.;:!}}]|[\'’]s\b|_[A-Z]|$)'  # with no wildcard in it
 _QUOTED_WORD = rf'(?:(?<=word=")|(?<=^")|(?<=[^=] ")){_LETTERS}(?=")'
 _MOST_OFFERS = 3
 

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -232,3 +233,28 @@ def test_the_browser_starts_without_the_slow_libraries():
     assert (
         subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout.strip() == b""
     )
+
+
+@pytest.mark.parametrize(
+    ("command", "column"),
+    [
+        ("triples genesis", "object"),
+        ("examples genesis light", "doc"),
+        ("entropy genesis --model mle,katz", "model"),
+    ],
+)
+def test_tables_sort_by_a_column(firth_json, command, column):
+    plain, ordered = (firth_json(*command.split(), *flags)["rows"] for flags in ([], ["--sort", column]))
+    assert plain != ordered and sorted(map(str, plain)) == sorted(map(str, ordered))
+    cells = [row[column] for row in ordered if re.fullmatch(r"[a-z\d]+(\.txt)?", row[column] or "")]
+    assert cells == sorted(cells)
+
+
+def test_an_alignment_records_its_command(firth, firth_json):
+    first = firth_json("align", "--half-weight", 2, "a b", "a c b")
+    assert firth_json(*[word for word in shlex.split(first["meta"]["command"])[1:] if word != "--"]) == first
+    assert "firth align" in firth("align", "a b", "a c b", "--format", "md")[1]
+
+
+def test_a_misspelt_lemma_gets_an_offer(firth):
+    assert "Did you mean {water}" in firth("kwic", "genesis", "{watre}")[2]

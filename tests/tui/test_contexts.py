@@ -1,8 +1,10 @@
+import re
 import shlex
 
 import pytest
 from driving import browsing
 
+from firth.engine import open_corpus
 from firth.tui.panes.word_classes import SimilarPane
 
 TEXTS = [
@@ -131,3 +133,18 @@ async def test_word_classes_and_similar_words_open_their_lines(corpus):
         assert f"word class {number}" in user.text
         await user.press("backspace", "enter")
         assert f'[class="{number}"]' in user.text and f"{f} hits" in user.text
+
+
+async def test_labelling_from_a_class_takes_that_class(corpus):
+    async with browsing(corpus(*TEXTS), "strong") as user:
+        await user.play("4")
+        size = int(user.current.split()[2])
+        await user.play("m")
+        assert size < len(TEXTS) and f"0 of {size} labelled" in user.text
+
+
+def test_a_pattern_joins_only_words_that_stand_together():
+    patterns = [
+        row.pattern for row in open_corpus("speeches").search("nation|nations").contexts(summary=True).rows()
+    ]
+    assert patterns and not [p for p in patterns if re.search(r"\b(other|no|is)\b[^ ]* \1 ", p)]

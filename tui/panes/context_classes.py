@@ -108,6 +108,9 @@ class ClassesPane(ContextView):
         # The pattern names the words that agree, and marking them too would double a move's bytes.
         return [[(text, style * (style == "node")) for text, style in line] for line in lines]
 
+    def lines_to_label(self) -> Hits:
+        return self._list.hits(self.cursor) if len(self) else self.hits
+
     def open(self, browser: "Browser") -> None:
         if len(self):
             browser.route.open_lines(partial(self._list.hits, self.cursor))
@@ -183,6 +186,9 @@ class AlignedPane(ContextView):
     def open(self, browser: "Browser") -> None:
         highlights = highlights_of(self.corpus, self._table.lines.page(self.cursor, self.cursor + 1), 0)
         browser.route.visit(TextPane(self.corpus, self._document(self.cursor), highlights))
+
+    def lines_to_label(self) -> Hits:
+        return self._table.class_hits() if len(self) else self.hits
 
     def _shift(self, browser: "Browser", distance: int) -> None:
         self._column += distance * (self._column + distance in self._grid.widths)

@@ -123,7 +123,7 @@ class LinesPane(Analysis):
         return self.suggestions.get(position) if self.study.at(position) == UNLABELLED else None
 
     def _sense(self, hit: _Hit, width: int) -> Line:
-        size = min(self._sense_width, max(width // 7, 3))
+        size = min(self._sense_width, max(width // 6, 3))
         guess = self.suggestion_at(hit.position)
         label = self.study.at(hit.position) if guess is None else guess
         text = "·" if label == UNLABELLED else f"{'?' * (guess is not None)}{label}"

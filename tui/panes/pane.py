@@ -77,6 +77,10 @@ class Analysis(Pane):
     def follows_query(self) -> bool:
         return self.needs_hits
 
+    def lines_to_label(self) -> Hits:
+        assert self.hits is not None
+        return self.hits
+
     def table(self) -> Table | None:
         """What an export holds."""
         return None
