@@ -56,6 +56,7 @@ def layer_tasks(rare, _common):
         "Relations": Task("profile", None, rare),
         "Word classes": Task("classes", None),
         "N-gram counts": Task("predict", None, operand=rare),
+        "Typos": Task("typos", None),
     }
 
 

@@ -1,6 +1,8 @@
 from collections import Counter, defaultdict
+from itertools import pairwise
 from math import exp, log2
 
+import numpy as np
 import pytest
 from helpers import as_texts, documents, found
 from hypothesis import given
@@ -9,6 +11,7 @@ from pytest import approx
 
 from firth.engine import InputError, UsageError
 from firth.engine.export import export
+from firth.engine.stats import units
 
 
 def occurrences(lists, n):
@@ -196,7 +199,15 @@ def test_keywords_against_chosen_texts_and_without_one(corpus):
         opened.where("doc=00*").keywords(without="99.txt")
 
 
-def test_texts_longer_than_a_block_count_once(corpus, monkeypatch):
-    monkeypatch.setattr("firth.engine.stats.units._BLOCK", 700)
-    rows = corpus("a b " * 1500 + "c", "b d " * 1500, "e " + "b " * 3000).words().rows()
-    assert {row.word: row.df for row in rows} == {"a": 1, "b": 3, "c": 1, "d": 1, "e": 1}
+@given(st.lists(st.sampled_from("abcde"), min_size=1, max_size=60), st.data(), st.sampled_from([1, 99]))
+def test_the_stretches_that_have_each_word(corpus, monkeypatch, tokens, data, sorted_alone):
+    monkeypatch.setattr(units, "_BLOCK", 12)
+    monkeypatch.setattr(units, "_SORTED_ALONE", sorted_alone)
+    edges = sorted(data.draw(st.lists(st.integers(0, len(tokens)), min_size=2, max_size=12)))
+    stretches = [pair for pair in pairwise(edges) if pair[0] < pair[1] and data.draw(st.integers(0, 3))]
+    stretches += data.draw(st.sampled_from([[], stretches[-1:]]))  # Sentences' matches may overlap.
+    words = corpus(" ".join(tokens)).attribute("word")
+    found = units.unit_frequencies(words, *np.array(stretches, np.int64).reshape(-1, 2).T + 1)
+    assert found.tolist() == [
+        sum(word in tokens[a:b] for a, b in stretches) for word in words.lexicon.strings
+    ]
