@@ -21,7 +21,7 @@ from firth.engine.work import report
 PathLike = str | os.PathLike[str]
 
 _NAME = re.compile(r"\w[\w.+ -]{0,59}(?<![. ])")
-_READING_REVISION = 2  # Raise it when the same files would be read differently, so that caches are rebuilt.
+_READING_REVISION = 3  # Raise it when the same files would be read differently, so that caches are rebuilt.
 
 
 class Listing(NamedTuple):

@@ -14,7 +14,7 @@ from firth.engine.index.layers import Layer
 if TYPE_CHECKING:
     from firth.engine.tagging.annotating import Annotator
 
-REVISION = 1  # Raise it when a model or a rule changes, so that stored layers are worked out again.
+REVISION = 2  # Raise it when a model or a rule changes, so that stored layers are worked out again.
 _PURPOSES = {"tag": "tag the texts", "lemma": "find the lemmas", "chunk": "find the noun phrases"}
 
 

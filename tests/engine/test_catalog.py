@@ -121,3 +121,13 @@ def test_an_index_of_format_1_opens_whole(home):
     assert [line.doc for line in stored.where("year>1995").search("strong _NN").lines()] == ["b.txt"]
     assert (len(stored.search("will")), len(stored.search("Strong", case=True))) == (1, 1)
     assert [(row.text, row.f) for row in stored.repeats().rows()] == [("strong tea .", 2)]
+
+
+def test_a_cache_that_counted_a_gutenberg_footer_is_built_again(tmp_path, monkeypatch):
+    book = tmp_path / "book.txt"
+    book.write_text("The end\n*** END OF THIS PROJECT GUTENBERG EBOOK X ***\nA licence\n")
+    with monkeypatch.context() as earlier:
+        earlier.setattr("firth.engine.catalog._READING_REVISION", 2)
+        earlier.setattr("firth.engine.readers.text._footer_at", lambda _: None)
+        assert len(open_corpus(book).search("licence")) == 1
+    assert open_corpus(book).tokens == 2
