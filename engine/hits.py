@@ -90,9 +90,7 @@ class Hits:
         if isinstance(self._matches, Spans):
             return int(np.count_nonzero(self.corpus.count_by_document(self._matches.starts)))
         has_hit = np.zeros(len(self.corpus.index.documents), np.bool_)
-        for positions in self._matches.blocks(
-            _BLOCK
-        ):  # so that a look-up's memory does not grow with its hits
+        for positions in self._matches.blocks(_BLOCK):  # A look-up's memory must not grow with its hits.
             checkpoint()
             positions.sort()
             has_hit |= self.corpus.count_by_document(positions) > 0

@@ -241,7 +241,7 @@ class Browser(App[None], inherit_bindings=False):
             self.searching.end()
             self.message = []
             action = next((action for action in keymap.all_actions(self) if key in action.keys.split()), None)
-            await self._act(action.run if action else str)
+            await self._act(action.run if action else lambda: None)
 
     async def _act(self, run: Callable[[], object]) -> None:
         try:

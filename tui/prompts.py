@@ -131,9 +131,8 @@ def export_form(browser: "Browser", pane: Analysis) -> Form:
 
     subject = pane.hits.query.text if pane.hits is not None and pane.needs_hits else pane.corpus.name
     is_first_view = type(pane) is next(view for view in ANALYSES if view.key == pane.key)
-    stem = re.sub(r"\W+", "-", f"{subject[:40]} {pane.title.lower() if is_first_view else pane.view}").strip(
-        "-"
-    )
+    view = pane.title.lower() if is_first_view else pane.view
+    stem = re.sub(r"\W+", "-", f"{subject[:40]} {view}").strip("-")
     kinds = formats.replace(".json,", ".json*,").replace(".md, .xlsx", ".md*, .xlsx* (* with the settings)")
     fields = [
         Field(

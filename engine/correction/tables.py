@@ -142,7 +142,8 @@ def typos(corpus: "Corpus", options: TypoOptions) -> ArrayTable:
     find, attribute = partial(_found_typos, corpus), corpus.attribute("word")
     is_whole = corpus.mask is None
     found = corpus.index.derived.get(f"typos-{_REVISION}", "find the typos", find) if is_whole else find()
-    rows = np.flatnonzero(corpus.counts(attribute, found["ids"]) >= options.min_freq)
+    f = corpus.counts(attribute, found["ids"])
+    rows = np.flatnonzero(f >= options.min_freq)
     ids, corrections = found["ids"][rows], Strings.load(found, "corrections").take(rows)
 
     def hits(row: int, column: str | None) -> "Hits":
@@ -153,7 +154,7 @@ def typos(corpus: "Corpus", options: TypoOptions) -> ArrayTable:
     data: dict[Column, Values] = {
         WORD: Labels(ids, attribute.lexicon.strings.take),
         Column("correction", str, "the word that was most likely meant"): Labels.of(corrections),
-        Column("f", int, "how often it is written so"): corpus.counts(attribute, ids),
+        Column("f", int, "how often it is written so"): f[rows],
         Column("f_correction", int, "how often that word occurs"): found["f_meant"][rows],
         BITS: found["odds"][rows] / np.log(2),
     }

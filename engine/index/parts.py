@@ -10,7 +10,7 @@ from zlib import crc32
 
 import numpy as np
 
-from firth.engine.arrays import Ints, distinct, number_pairs
+from firth.engine.arrays import Ints, distinct, number_pairs, slices
 from firth.engine.index.strings import Strings
 from firth.engine.numbering import Coded
 from firth.engine.readers.document import Annotated, Document, Entry, MetadataFile, Note
@@ -72,8 +72,8 @@ def read_parts(sources: Sequence[Source], options: ReadingOptions) -> Harvest:
 
 def _announced(sources: Sequence[Source]) -> Iterator[Source]:
     """The system is told of files a little before they are read, so that it can fetch many at once."""
-    for start in range(0, len(sources), _READ_AHEAD):
-        for source in (group := sources[start : start + _READ_AHEAD]):
+    for block in slices(len(sources), _READ_AHEAD):
+        for source in (group := sources[block]):
             with suppress(OSError, AttributeError), open(source.path, "rb", buffering=0) as file:  # noqa: PTH123
                 os.posix_fadvise(file.fileno(), 0, 1 << 20, os.POSIX_FADV_WILLNEED)
         yield from group

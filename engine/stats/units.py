@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from firth.engine.arrays import Ints, distinct, offsets_of, ranges, run_starts
+from firth.engine.arrays import Ints, distinct, offsets_of, ranges, run_starts, slices
 from firth.engine.index.attributes import Attribute
 from firth.engine.work import checkpoint, on_all_cores
 
@@ -22,9 +22,9 @@ def _blocks(starts: Ints, stops: Ints) -> list[slice]:
 
 def _of_long_stretch(attribute: Attribute, start: int, stop: int) -> Ints:
     is_there = np.zeros(attribute.boundary + 1, np.bool_)
-    for first in range(start, stop, _BLOCK):
+    for block in slices(stop - start, _BLOCK):
         checkpoint()
-        is_there.put(attribute.between(first, min(first + _BLOCK, stop)), True)
+        is_there.put(attribute.between(start + block.start, start + block.stop), True)
     return np.flatnonzero(is_there)
 
 
